@@ -1,0 +1,127 @@
+"""Reading an ending with any model that can answer a chat."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+
+from narrator.errors import BadReplyError
+from narrator.judging.moods import MOOD_NAMES
+from narrator.judging.passages import QUOTE_WORDS, last_part, phrases
+from narrator.judging.reading import LABELS, Label, Reading
+from narrator.models import Download, Model
+from prompts import render
+from rules.cards import Mood
+
+_STORY_WORDS = 120
+_THOUGHTS = re.compile(r"^.*(?:</think(?:ing)?>|<channel\|>)|<think(?:ing)?>.*$", re.DOTALL)
+_NOTHING = ("", "null", "neutral", "no", "n/a")
+
+
+class Answer(BaseModel):
+    """The mood of a story's ending."""
+
+    model_config = ConfigDict(
+        # Servers with strict schemas want every field required. Replies from the others may leave some out.
+        json_schema_extra={
+            "required": ["quote", "mood", "second_mood", "sure"],
+            "additionalProperties": False,
+        }
+    )
+
+    quote: str = ""
+    mood: Label
+    second_mood: Label = "none"
+    sure: bool = True
+
+    @field_validator("mood", "second_mood", mode="before")
+    @classmethod
+    def _tidy(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        word = value.strip(" .").lower()
+        return "none" if word == "neutral" else MOOD_NAMES.get(word, word)
+
+    @field_validator("second_mood", mode="before")
+    @classmethod
+    def _optional(cls, value: object) -> object:
+        return "none" if value is None or value in _NOTHING else value
+
+    @field_validator("quote", mode="before")
+    @classmethod
+    def _text(cls, value: object) -> str:
+        return value if isinstance(value, str) else ""
+
+
+class ChatReader:
+    """The model is never told the card, so it cannot simply agree with it."""
+
+    limit = 250
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self.identity = f"chat-1 {model.name} {model.remote_host or ''}".strip()
+
+    def downloads(self) -> list[Download]:
+        return self._model.downloads()
+
+    def prepare(self) -> None:
+        self._model.prepare()
+
+    def read(self, ending: str, card: Mood, story: str) -> Reading:
+        answer = self._ask(ending, last_part(story, _STORY_WORDS))
+        quote = _as_written(answer.quote, ending) or phrases(ending)[-1]
+        verdict: Literal["match", "mismatch", "unsure"]
+        # A chat gives no probabilities: these figures only rank the model's own say-so.
+        if not answer.sure:
+            verdict, fit = "unsure", 0.5
+        elif card == answer.mood:
+            verdict, fit = "match", 0.85
+        elif card == answer.second_mood:
+            together = "surprise" in (answer.mood, card) and answer.mood != "none"
+            verdict, fit = ("match", 0.7) if together else ("unsure", 0.5)
+        else:
+            verdict, fit = "mismatch", 0.15
+        return Reading(answer.mood, verdict, fit, quote)
+
+    def _ask(self, ending: str, story: str) -> Answer:
+        # As JSON strings, a pupil's words cannot pass for part of the prompt.
+        values = {
+            "ending": json.dumps(ending, ensure_ascii=False),
+            "story": json.dumps(story, ensure_ascii=False),
+        }
+        for attempt, name in enumerate(("judge", "judge_again")):
+            reply = self._model.chat(render(name, **values), max_tokens=120, seed=attempt, schema=Answer)
+            if answer := parse_answer(reply):
+                return answer
+        raise BadReplyError("The model's reply did not name one mood, even when asked again.")
+
+
+def parse_answer(reply: str) -> Answer | None:
+    """The one answer in a reply: JSON, perhaps inside a fence or prose, or a mood's name and nothing else."""
+    reply = _THOUGHTS.sub("", reply)[:10_000]
+    word = reply.strip(" \n.*\"'`").lower()
+    if word in LABELS:
+        return Answer.model_validate({"mood": word})
+    answers = list(_answers(reply))
+    return answers[-1] if len({answer.mood for answer in answers}) == 1 else None
+
+
+def _answers(reply: str) -> Iterator[Answer]:
+    for brace in re.finditer(r"\{", reply):
+        try:
+            fields, _ = json.JSONDecoder(strict=False).raw_decode(reply, brace.start())
+            yield Answer.model_validate({key.lower(): value for key, value in fields.items()})
+        except (json.JSONDecodeError, RecursionError, ValidationError):
+            continue
+
+
+def _as_written(quote: str, ending: str) -> str:
+    """The model's quote in the pupil's own letters, or nothing if the pupil did not write it."""
+    quote = " ".join(quote.split()).strip(' .,"“”')
+    if not any(map(str.isalpha, quote)) or len(quote.split()) > 2 * QUOTE_WORDS:
+        return ""
+    found = re.search(rf"(?<!\w){re.escape(quote)}(?!\w)", ending, re.IGNORECASE)
+    return found.group() if found else ""

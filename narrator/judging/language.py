@@ -1,0 +1,77 @@
+"""Telling English, however it is spelt, from other languages and from gibberish."""
+
+import re
+from functools import lru_cache
+
+from narrator.text import words
+
+# Written in Latin letters. Other scripts are told by their letters alone.
+_OTHERS = (
+    "es",
+    "fr",
+    "de",
+    "it",
+    "pt",
+    "nl",
+    "pl",
+    "ro",
+    "tr",
+    "sv",
+    "da",
+    "id",
+    "fil",
+    "vi",
+    "cs",
+    "hu",
+    "fi",
+)
+_LAST_LATIN = "\u024f"
+_KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+
+
+@lru_cache(maxsize=20_000)
+def commonness(word: str, language: str = "en") -> float:
+    """The Zipf frequency: 7 for "the", 4 for "dragon", 0 for a word never seen."""
+    from wordfreq import zipf_frequency  # slow to import
+
+    return float(zipf_frequency(word, language, wordlist="best" if language == "en" else "small"))
+
+
+def is_foreign(text: str) -> bool:
+    letters = [letter for letter in text if letter.isalpha()]
+    other_script = sum(letter > _LAST_LATIN and not "\u1e00" <= letter <= "\u1eff" for letter in letters)
+    if other_script > 0.4 * len(letters):
+        return True
+    found = words(text)
+    english = [commonness(word) for word in found]
+    if sum(score >= 4.6 for score in english) >= 0.6 * len(found) and min(english, default=3) >= 3:
+        return False
+    if sum(score >= 4 for score in english) >= 0.75 * len(found):
+        return False
+    for language in _OTHERS:
+        theirs = [commonness(word, language) for word in found]
+        lead = [max(other, 2) - max(own, 2) for other, own in zip(theirs, english, strict=True)]
+        if sum(lead) > 0.6 * len(found) and sum(gap > 1 for gap in lead) >= max(2, 0.4 * len(found)):
+            return True
+    return False
+
+
+def is_gibberish(text: str) -> bool:
+    """For text whose spelling has been repaired."""
+    found = words(text)
+    if not found or (len(found) >= 3 and len(set(found)) <= min(2, len(found) // 2)):
+        return True
+    real = [word for word in found if commonness(word) >= 2.8 and not is_mashed(word)]
+    return len(real) <= len(found) / 2
+
+
+def is_mashed(word: str) -> bool:
+    """Whether the letters look like a hand run over the keyboard."""
+    if len(word) == 1:
+        return word not in "aiu"
+    if commonness(word) >= 4.2:
+        return False
+    runs = (row[start : start + 4] for row in _KEY_ROWS for start in range(len(row) - 3))
+    return bool(re.search(r"^[^aeiouy]+$|[^aeiouy']{6}|^(.{1,3})\1{2,}$", word)) or (
+        commonness(word) < 3 and any(run in word or run[::-1] in word for run in runs)
+    )

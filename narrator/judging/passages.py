@@ -1,0 +1,51 @@
+"""Cutting a text into the parts that are read and quoted. Every part is an exact slice of the text."""
+
+import re
+
+_SENTENCE_BREAK = re.compile(r"(?:(?<=[.!?])|(?<=[.!?][\"”’')]))\s+(?![a-z]+ (?:said|cried|asked|shouted))")
+_CLAUSE_BREAK = re.compile(r"[,;:]\s+|\s+(?=(?:and|but|because|so|then|when|until)\s)", re.IGNORECASE)
+_SIGN_OFF = re.compile(r"(?:^|(?<=[.!?\"”]))\s*(?:the\s+end|fin)\W*$", re.IGNORECASE)
+QUOTE_WORDS = 16
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for sentence in _SENTENCE_BREAK.split(text) if sentence]
+
+
+def without_sign_off(text: str) -> str:
+    return _SIGN_OFF.sub("", text) or text
+
+
+def last_part(text: str, limit: int) -> str:
+    """The closing sentences that fit in `limit` words, or the last words of one long sentence."""
+    kept: list[str] = []
+    for sentence in reversed(sentences(text)):
+        more = sentence.split()
+        if len(kept) + len(more) > limit:
+            # A few words are too little to read alone.
+            return " ".join(kept if len(kept) >= limit // 3 else (more + kept)[-limit:])
+        kept = more + kept
+    return " ".join(kept)
+
+
+def phrases(text: str) -> list[str]:
+    """Stretches short enough to quote: whole sentences where they fit, otherwise runs of clauses."""
+    found: list[str] = []
+    for sentence in sentences(without_sign_off(text)):
+        start = end = 0
+        for cut in [*(mark.start() for mark in _CLAUSE_BREAK.finditer(sentence)), len(sentence)]:
+            if len(sentence[start:cut].split()) > QUOTE_WORDS and len(sentence[start:end].split()) > 2:
+                found.append(sentence[start:end])
+                start = end
+            end = cut
+        found.append(sentence[start:])
+    trimmed = (phrase.strip(' ,;:."“”') for phrase in found)
+    return [part for phrase in trimmed for part in _halved(phrase) if any(map(str.isalpha, part))] or [text]
+
+
+def _halved(phrase: str) -> list[str]:
+    parts = phrase.split(" ")
+    if len(parts) <= QUOTE_WORDS + 4:
+        return [phrase]
+    middle = len(parts) // 2
+    return _halved(" ".join(parts[:middle])) + _halved(" ".join(parts[middle:]))

@@ -1,0 +1,5 @@
+"""Spelling repair."""
+
+
+def repair(text: str) -> str:
+    return text

@@ -1,0 +1,33 @@
+"""The mock's answer to the judge. It spots words and understands nothing, so it is no evidence of quality."""
+
+import json
+import re
+
+from prompts import Prompt
+
+_CUES = {
+    "happy": r"happ(?:y|il|ie|in)|joy|glad|cheer|laugh|smil|hug(?:s|ged)?\b|part(?:y|ies)\b|friends|won\b|danc|celebrat"
+    r"|safe|love|home\b|hooray|feast|delight|picnic",
+    "sad": r"sad(?!dl)|unhapp|cr(?:y|ied|ies)\b|crying|tears?\b|wept|sob|died|dead|alone|lonely|goodbye|miss(?:ed|es)\b"
+    r"|lost|gone|never (?:came|saw)|broke|sorrow",
+    "scary": r"scar(?:y|e)|afraid|fright|terr(?:or|if)|fear|ghost|monster|scream|shadow|dark|cre(?:ep|pt|ak)|growl"
+    r"|claw|shiver|trembl|closer|grab|howl|spook",
+    "surprise": r"surpris|sudden|turned out|all along|amaz|astonish|unexpected|nobody (?:had )?(?:expected|guessed)"
+    r"|believe|actually|dream\b|gasp|whole time|instead",
+}
+_NEGATED = re.compile(r"(?:\bnot|\bnever|\bno longer|n't)\s+(?:\w+\s+)?$", re.IGNORECASE)
+
+
+def answer(prompt: Prompt) -> str:
+    ending = json.loads(prompt.values["ending"])
+    found = [
+        (cue.start(), mood, cue.group())
+        for mood, cues in _CUES.items()
+        for cue in re.finditer(rf"\b(?:{cues})\w*", ending, re.IGNORECASE)
+        if not _NEGATED.search(ending[: cue.start()])
+    ]
+    moods = [mood for _, mood, _ in found]
+    # The mood with most cues, and of those the one mentioned last.
+    _, mood, quote = max(found, key=lambda cue: (moods.count(cue[1]), cue[0]), default=(0, "none", ""))
+    second = "surprise" if "surprise" in moods and mood != "surprise" else "none"
+    return json.dumps({"quote": quote, "mood": mood, "second_mood": second, "sure": True})
