@@ -17,8 +17,11 @@ def home() -> Path:
 
 def model_cache() -> Path:
     """The folder for converted models. NARRATOR_HOME does not move it: they are large and shared."""
-    chosen = os.environ.get("NARRATOR_CACHE")
-    return Path(chosen).expanduser() if chosen else platformdirs.user_cache_path(APP, appauthor=False)
+    if chosen := os.environ.get("NARRATOR_CACHE"):
+        return Path(chosen).expanduser()
+    if hub_home := os.environ.get("HF_HOME"):  # the user has already said where large models go
+        return Path(hub_home).expanduser() / APP
+    return platformdirs.user_cache_path(APP, appauthor=False)
 
 
 class ModelSettings(BaseModel):
