@@ -28,6 +28,8 @@ class Card(BaseModel):
     emoji: str = ""
     image: str = ""
     """A data: URI, so that a save carries its pictures."""
+    drawing: str = ""
+    """The name of one of the built-in drawings."""
     mood: Mood | None = None
     copies: int = 1
 
