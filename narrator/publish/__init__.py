@@ -1,0 +1,1 @@
+"""Things to look at, keep and print: the pictures, the storybook and the printable cards."""
