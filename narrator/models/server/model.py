@@ -1,0 +1,120 @@
+"""The back end: sends a request until it has an answer or a reason to stop."""
+
+import threading
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel, ValidationError
+
+from narrator.errors import BadReplyError, ModelError
+from narrator.models.base import Model
+from narrator.models.server.dialect import Dialect, Request
+from narrator.models.server.endpoint import find_endpoint
+from narrator.models.server.failures import Failure
+from narrator.models.server.pacing import LONGEST_WAIT, Pace, Retries
+from narrator.models.server.reply import Choice, Reply
+from narrator.settings import ModelSettings
+from prompts import Prompt
+
+if TYPE_CHECKING:
+    from narrator.models.server.connection import Connection
+
+USELESS_AFTER = 6
+"""A model that has given this many bad replies and no good one counts as down."""
+
+
+class ServerModel(Model):
+    def __init__(self, settings: ModelSettings) -> None:
+        super().__init__(settings.model)
+        self.endpoint = find_endpoint(settings)
+        self.remote_host = self.endpoint.remote_host
+        self._dialect = Dialect(self.endpoint)
+        self._pace = Pace()
+        self._lock = threading.Lock()
+        self._connection: Connection | None = None
+        self._has_answered = False
+        self._bad_replies = 0
+
+    def prepare(self) -> None:
+        self._connect()
+
+    def chat(
+        self,
+        prompt: Prompt,
+        *,
+        max_tokens: int = 80,
+        temperature: float = 0.0,
+        seed: int = 0,
+        schema: type[BaseModel] | None = None,
+    ) -> str:
+        retries = Retries(self._pace)
+        while True:
+            had_room_to_think = self._dialect.thinks
+            request = self._dialect.request(prompt, max_tokens, temperature, seed, schema)
+            try:
+                choice = self._send(request)
+            except Failure as failure:
+                if failure.status in (400, 422, 500) and self._dialect.adapt(request, failure.said):
+                    continue
+                if failure.may_pass and retries.again(failure.wait, failure.status == 429):
+                    continue
+                raise failure.explain(self.endpoint) from None
+
+            if choice.refused:
+                raise self._bad_reply("refused to answer, or its server filtered the reply")
+            answer = choice.answer
+            # OpenAI hides reasoning: the only sign is a reply that ran out of tokens before it began.
+            reasoned = choice.reasoned or (not answer and choice.finish_reason == "length")
+            if reasoned:
+                self._dialect.thinks = True
+            if answer:
+                self._has_answered = True
+                return answer
+            if not reasoned:
+                raise self._bad_reply("sent an empty reply")
+            if had_room_to_think:
+                raise ModelError(
+                    f"The model {self.endpoint.model} sent only its reasoning and no answer, even with extra "
+                    "tokens to think in. Turn its thinking off on the server, or choose another model."
+                )
+
+    def models(self) -> list[str]:
+        """The names that the server lists. Empty if it will not say: not every server has a list."""
+        try:
+            body = self._connect().models(min(self.endpoint.timeout, 10))
+        except Failure:
+            return []
+        listed = body.get("data") if isinstance(body, dict) else body
+        entries = listed if isinstance(listed, list) else []
+        return [self.endpoint.quote(str(e["id"])) for e in entries if isinstance(e, dict) and "id" in e]
+
+    def _connect(self) -> "Connection":
+        with self._lock:
+            if self._connection is None:
+                from narrator.models.server.connection import Connection
+
+                self._connection = Connection(self.endpoint)
+            return self._connection
+
+    def _send(self, request: Request) -> Choice:
+        connection = self._connect()
+        self._pace.wait()
+        if (held := self._pace.held_for()) > LONGEST_WAIT:
+            raise Failure("status", status=429, wait=held).explain(self.endpoint)
+        body = connection.chat(request, self.endpoint.timeout * (3 if self._dialect.thinks else 1))
+        try:
+            reply = Reply.model_validate(body)
+        except ValidationError:
+            raise Failure("garbled", "a reply with no choices") from None
+        self._count(reply.usage.prompt_tokens, reply.usage.completion_tokens)
+        if reply.choices[0].finish_reason == "error":
+            raise Failure("dropped")
+        self._pace.answered()
+        return reply.choices[0]
+
+    def _bad_reply(self, cause: str) -> ModelError:
+        with self._lock:
+            self._bad_replies += 1
+            useless = not self._has_answered and self._bad_replies >= USELESS_AFTER
+        if useless:
+            return ModelError(f"The model {self.endpoint.model} {cause}, every time. Choose another model.")
+        return BadReplyError(f"The model {self.endpoint.model} {cause}.")

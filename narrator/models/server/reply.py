@@ -1,0 +1,86 @@
+"""Reading what a server sent back. The SDK checks none of it."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+from narrator.text import printable
+
+_TAGS = "think|thinking|thought|reasoning|seed:think"
+_THOUGHT_ENDS = re.compile(
+    rf"</(?:{_TAGS})>|\[/THINK\]|◁/think▷|<channel\|>|<\|channel\|>\s*final\b(?:[^<]|<\|constrain\|>)*<\|message\|>",
+    re.IGNORECASE,
+)
+_THOUGHT_BEGINS = re.compile(
+    rf"<(?:{_TAGS})>|\[THINK\]|◁think▷|<\|channel\|?>\s*(?:thought|analysis)", re.IGNORECASE
+)
+_TURN_ENDS = re.compile(r"<\|(?:im_end|eot_id|end|endoftext|return)\|>|<end_of_turn>|<turn\|>|</s>")
+_MARKERS = re.compile(r"<\|im_start\|>(?:assistant)?|<\|[\w]+\|>|</?answer>")
+
+
+def _text(content: Any) -> str:
+    """Content is a string, null, or a list of typed parts."""
+    if isinstance(content, list):
+        return "".join(_text(part) for part in content)
+    if isinstance(content, dict):
+        return _text(content.get("text")) if content.get("type", "text") in ("text", "output_text") else ""
+    return content if isinstance(content, str) else ""
+
+
+Text = Annotated[str, BeforeValidator(_text)]
+Count = Annotated[int, BeforeValidator(lambda n: n if type(n) is int and n > 0 else 0)]
+
+
+class Tokens(BaseModel):
+    prompt_tokens: Count = 0
+    completion_tokens: Count = 0
+
+
+class Said(BaseModel):
+    content: Text = ""
+    refusal: Text = ""
+    reasoning: Text = ""
+    reasoning_content: Text = ""
+
+
+class Choice(BaseModel):
+    message: Annotated[Said, BeforeValidator(lambda said: said or {})] = Said()
+    finish_reason: Text = ""
+
+    @property
+    def refused(self) -> bool:
+        return bool(self.message.refusal) or self.finish_reason in ("content_filter", "refusal")
+
+    @property
+    def reasoned(self) -> bool:
+        said = self.message
+        return bool(
+            (said.reasoning + said.reasoning_content).strip()
+            or _THOUGHT_BEGINS.search(said.content)
+            or _THOUGHT_ENDS.search(said.content)
+        )
+
+    @property
+    def answer(self) -> str:
+        """The content without the model's thoughts or its chat template's markers."""
+        parts = [_THOUGHT_BEGINS.split(part)[0] for part in _THOUGHT_ENDS.split(self.message.content)]
+        # What stands before the first closing tag is thought, unless an opening tag sets it apart.
+        if len(parts) > 1 and (not _THOUGHT_BEGINS.search(self.message.content) or parts[-1].strip()):
+            parts = parts[-1:]
+        return printable(_MARKERS.sub("", _TURN_ENDS.split("".join(parts))[0])).strip()
+
+
+class Reply(BaseModel):
+    choices: list[Choice] = Field(min_length=1)
+    usage: Annotated[Tokens, BeforeValidator(lambda u: u if isinstance(u, dict) else {})] = Tokens()
+
+
+def complaint(body: object) -> str:
+    """The words of an error body, in any of the shapes that servers give it."""
+    if isinstance(body, dict):
+        names = ("error", "message", "detail", "msg", "loc", "param", "code", "metadata", "raw")
+        return " ".join(filter(None, (complaint(body.get(name)) for name in names)))
+    if isinstance(body, list):
+        return " ".join(map(complaint, body))
+    return body if isinstance(body, str) and not body.lstrip().startswith("<") else ""
