@@ -1,0 +1,67 @@
+"""JSON Lines, or one JSON array, as a grid whose header is the keys."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from narrator.classroom import limits
+from narrator.classroom.grid import Cell, Grid, Line
+from narrator.errors import UserError
+
+_NOT_DATA = ("//", "#", "```")
+
+
+def looks_like_json(text: str) -> bool:
+    return re.match(r'(?:\s*+(?://|#|```).*+)*+\s*+\[?\s*+\{\s*+"', text) is not None
+
+
+def read_json_lines(text: str, name: str) -> Grid:
+    columns: dict[str, str] = {}
+    records: list[tuple[str, dict[str, Cell] | None]] = []
+    for place, record in _records(text):
+        if len(records) == limits.MAX_ROWS:
+            raise limits.too_many_rows(name)
+        if not isinstance(record, dict):
+            records.append((place, None))
+            continue
+        # "Name" on one line and "name" on the next are one column.
+        cells = {columns.setdefault(key.strip().lower(), key): _cell(value) for key, value in record.items()}
+        if len(columns) > limits.MAX_COLUMNS:
+            raise limits.too_many_columns(name)
+        records.append((place, cells))
+    if not columns:
+        raise UserError(f'{name} holds no JSON object. Each line should be like {{"name": …, "ending": …}}.')
+    header = tuple(columns.values())
+    lines = [
+        Line(place, (), "This is not a whole JSON object.")
+        if found is None
+        else Line(place, tuple(found.get(key, "") for key in header))
+        for place, found in records
+    ]
+    return Grid([Line("the keys", header), *lines])
+
+
+def _records(text: str) -> Iterator[tuple[str, object]]:
+    whole = _parse(text)
+    if isinstance(whole, list | dict):
+        for number, item in enumerate(whole if isinstance(whole, list) else [whole], 1):
+            yield f"item {number}", item
+        return
+    # Not splitlines(): that also breaks at U+2028, which JSON allows inside a string.
+    for number, line in enumerate(text.split("\n"), 1):
+        line = line.strip().removesuffix(",")
+        if line not in ("", "[", "]") and not line.startswith(_NOT_DATA):
+            yield f"line {number}", _parse(line)
+
+
+def _parse(text: str) -> object:
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _cell(value: object) -> Cell:
+    if value is None:
+        return ""
+    return value if isinstance(value, str | int | float) else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,126 @@
+"""The printable report: the teacher's pages, then a slip for each pupil."""
+
+import base64
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import PurePath
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from narrator.classroom.mark import PRIVATE_LOOK, PRIVATE_LOOK_ADVICE, REVIEW_ORDER, Mark, review_order
+from narrator.classroom.sheet import Sheet
+from narrator.classroom.verdicts import LABELS
+from narrator.judging.verdict import VerdictKind
+from narrator.publish.palette import css_variables, font_bytes
+from narrator.publish.pictures import mood_svg
+from rules.cards import MOODS, Mood
+
+_SLIP_CHARS = 500
+_HEADLINES: dict[VerdictKind, str] = {
+    "match": "It fits your card!",
+    "mismatch": "Have another go",
+    "unsure": "Let's read it together",
+    "not_judged": "Let's look at it together",
+}
+_CHART_ORDER: tuple[VerdictKind, ...] = ("match", "unsure", "mismatch", "not_judged")
+
+
+@dataclass(frozen=True)
+class Slip:
+    """All that a pupil is shown. A slip is drawn from nothing else, so no private note can reach it."""
+
+    name: str
+    card: Mood | None
+    text: str
+    verdict: VerdictKind
+    headline: str
+    reason: str
+    tip: str
+
+
+@dataclass(frozen=True)
+class Segment:
+    verdict: VerdictKind
+    count: int
+    start: float
+    width: float
+    """In percent of the longest bar."""
+
+
+def report_html(sheet: Sheet, marks: Sequence[Mark]) -> str:
+    """One self-contained page with no script. The slips start on a sheet of their own."""
+    ordered = review_order(marks)
+    return _render(
+        "report.html",
+        sheet,
+        marks,
+        notes=sheet.notes,
+        totals=Counter(mark.verdict for mark in marks),
+        chart=_chart(marks),
+        chart_order=_CHART_ORDER,
+        groups={kind: [mark for mark in ordered if mark.verdict == kind] for kind in REVIEW_ORDER},
+        private=[mark for mark in marks if mark.private_look],
+        private_look=PRIVATE_LOOK,
+        private_advice=PRIVATE_LOOK_ADVICE,
+        labels=LABELS,
+    )
+
+
+def slips_html(sheet: Sheet, marks: Sequence[Mark]) -> str:
+    """The slips alone: nothing in this page is for the teacher only."""
+    return _render("page.html", sheet, marks)
+
+
+def _render(template: str, sheet: Sheet, marks: Sequence[Mark], **values: object) -> str:
+    models = sorted({mark.model for mark in marks})
+    return (
+        _templates()
+        .get_template(template)
+        .render(
+            title=PurePath(sheet.name).stem.replace("_", " "),
+            slips=[_slip(mark) for mark in marks],
+            models=", ".join(models),
+            mock=any(model.endswith("mock") for model in models),
+            pictures={mood: base64.b64encode(mood_svg(mood).encode()).decode() for mood in MOODS},
+            palette=css_variables(),
+            font=base64.b64encode(font_bytes()).decode(),
+            **values,
+        )
+    )
+
+
+@cache
+def _templates() -> Environment:
+    return Environment(
+        loader=PackageLoader("narrator.classroom"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+def _slip(mark: Mark) -> Slip:
+    row = mark.row
+    text = row.text if len(row.text) <= _SLIP_CHARS else "… " + row.text[-_SLIP_CHARS:].split(" ", 1)[-1]
+    # Row numbers and server errors mean nothing to a child.
+    technical = (row.problem or mark.model_failed) and not mark.overruled
+    reason = "This one has not been marked yet." if technical else mark.reason
+    return Slip(row.name, row.card, text, mark.verdict, _HEADLINES[mark.verdict], reason, mark.tip)
+
+
+def _chart(marks: Sequence[Mark]) -> dict[Mood | None, list[Segment]]:
+    """A bar for each card, split by verdict."""
+    counts = Counter((mark.row.card, mark.verdict) for mark in marks)
+    cards = Counter(mark.row.card for mark in marks)
+    scale = 100 / max(cards.values(), default=1)
+    bars: dict[Mood | None, list[Segment]] = {}
+    for card in (*MOODS, None):
+        before = 0
+        for verdict in _CHART_ORDER:
+            if count := counts[card, verdict]:
+                bars.setdefault(card, []).append(Segment(verdict, count, before * scale, count * scale))
+                before += count
+    return bars
