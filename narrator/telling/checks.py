@@ -1,0 +1,92 @@
+"""The checks that every computer turn passes before anyone sees it."""
+
+import re
+
+from narrator.telling.brief import REPEAT, Brief, runs_of
+from narrator.telling.handover import hand_over
+from narrator.telling.level import is_familiar, zipf
+from narrator.telling.pictures import is_named
+from narrator.telling.safety import BANNED_WORDS, unsafe
+from narrator.telling.story import join_story, split_sentences
+from narrator.text import words
+
+# Talk about the game, the task, or another player's writing.
+_OUT_OF_STORY = frozenset(
+    """assistant card cards chapter character characters ending grammar misspelled misspelt narrator paragraph player
+    players prompt reader readers sentence sentences spelled spelling spelt story storyteller tale typo
+    user""".split()  # noqa: SIM905
+)
+_OTHER_TURN = re.compile(
+    r"\b(?:your|my|next|whose) turn\b|\bonce upon a time\b|\bthe end\b\W*$", re.IGNORECASE
+)
+_PLAIN = re.compile(r"(?:[^\W\d_]|[ ,.!?'\"-])*")
+
+
+def word_fault(word: str, begins_sentence: bool, brief: Brief) -> str | None:
+    """What is wrong with one word, as it is written."""
+    plain, lower = word.removesuffix("'s"), word.lower().removesuffix("'s")
+    if lower in BANNED_WORDS:
+        return "It is not fit for children."
+    if plain in brief.names or plain.startswith("I'"):
+        return None
+    if lower in _OUT_OF_STORY and not any(lower in words(card.name) for card in brief.cards):
+        return "It talks about the story. Only tell it."
+    if plain[1:] != lower[1:] or (plain != lower and not begins_sentence):
+        return f"Nobody in the story is called {plain}."
+    if lower not in brief.given_words and not is_familiar(lower, brief.level):
+        return f'The word "{lower}" is too hard.' if zipf(lower) else f'"{plain}" is not in the story.'
+    return None
+
+
+def length_fault(text: str, brief: Brief) -> str | None:
+    finished, unfinished = split_sentences(text)
+    lengths = [len(sentence.split()) for sentence in (*finished, unfinished)]
+    if sum(lengths) > brief.most_words:
+        return "It is too long."
+    # A person's long opening does not leave the computer with no room at all.
+    lengths[0] += min(len(brief.memory.unfinished.split()), brief.limits.left_open)
+    room = brief.limits.sentence + sum(len(card.name.split()) - 1 for card in brief.cards)
+    return "A sentence is too long." if max(lengths) > room else None
+
+
+def repeats(text: str, brief: Brief) -> bool:
+    said = words(text)
+    runs = runs_of([*brief.memory.said[1 - REPEAT :], *said], REPEAT)
+    loops = any(len(set(run)) == 1 for run in runs_of(said, 3))
+    return loops or len(set(runs)) < len(runs) or not brief.runs.isdisjoint(runs)
+
+
+def wording_fault(text: str, brief: Brief) -> str | None:
+    """What is wrong with the words told so far, whether or not the turn is complete."""
+    bare = text
+    for card in brief.cards:  # a user's card may be called "R2-D2" or "PE kit"
+        bare = re.sub(rf"(?<!\w){re.escape(card.name)}(?!\w)", "it", bare, flags=re.IGNORECASE)
+    if not _PLAIN.fullmatch(bare) or not words(bare):
+        return "Use only plain words."
+    if unsafe(text) or unsafe(join_story([brief.memory.unfinished, text])):
+        return "It is not fit for children."
+    if _OTHER_TURN.search(text):
+        return "It talks about the story. Only tell it."
+    for match in re.finditer(r"[^\W\d_]+(?:'[^\W\d_]+)*", bare):
+        before = bare[: match.start()].rstrip()
+        begins = before[-1] in '.!?"' if before else not brief.memory.unfinished
+        if problem := word_fault(match[0], begins, brief):
+            return problem
+    return length_fault(text, brief) or ("It repeats the story." if repeats(text, brief) else None)
+
+
+def fault(text: str, brief: Brief) -> str | None:
+    """Why a turn may not be shown, in words that a model can act on, or None if it passes."""
+    if missing := [card.name for card in brief.cards if not is_named(card, text)]:
+        return f'It must use the word "{missing[0]}".'
+    finished, unfinished = split_sentences(text)
+    if text.count('"') % 2:
+        return "It leaves a quotation open."
+    if brief.shape != "open":
+        if unfinished or not finished:
+            return "It must end with a full stop."
+    elif not finished and brief.memory.unfinished:
+        return "It must finish the open sentence."
+    elif not hand_over(unfinished) or len(unfinished.split()) > brief.limits.left_open:
+        return "It must stop mid-sentence, where the next player can go on."
+    return wording_fault(text, brief)

@@ -1,0 +1,43 @@
+"""The ideas that a storyteller is prompted with, from prompts/directions.toml."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+from pydantic import BaseModel
+
+from narrator.telling.style import Level, Voice
+from rules.cards import Mood
+
+
+class VoiceNotes(BaseModel):
+    ask: str
+    words: tuple[str, ...]
+    wishes: tuple[str, ...]
+
+
+class MoodNotes(BaseModel):
+    foreshadow: str
+    plans: tuple[str, ...]
+    words: tuple[str, ...]
+    last_lines: tuple[str, ...]
+
+
+class Directions(BaseModel):
+    girls: tuple[str, ...]
+    boys: tuple[str, ...]
+    heroes: tuple[str, ...]
+    levels: dict[Level, str]
+    voices: dict[Voice, VoiceNotes]
+    events: dict[str, tuple[str, ...]]
+    moods: dict[Mood, MoodNotes]
+    jolly: tuple[str, ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.girls + self.boys
+
+
+@cache
+def directions() -> Directions:
+    return Directions.model_validate(tomllib.loads((files("prompts") / "directions.toml").read_text("utf-8")))

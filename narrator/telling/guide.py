@@ -1,0 +1,184 @@
+"""Which words a draft may go on with, which are better, and when it may stop."""
+
+import re
+from functools import lru_cache
+
+from narrator.telling.brief import Brief, runs_of
+from narrator.telling.checks import length_fault, repeats, word_fault
+from narrator.telling.directions import directions
+from narrator.telling.handover import HAND_OVERS, hand_over
+from narrator.telling.level import begins_familiar, zipf
+from narrator.telling.pictures import any_of, printed_forms
+from narrator.telling.story import split_sentences
+from narrator.text import words
+
+_PIECE = re.compile(r"[.,!]|-|'[a-z]+|(?: ?[^\W\d_]+)+")
+_LAST_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*$")
+# Speech needs quotation marks, which cannot be left open for the next player; so it is reported instead.
+_SPEECH = re.compile(
+    r"\b(?:said|asked|replied|shouted|whispered|exclaimed|cried|called|thought)(?: \w+){0,3},$"
+)
+_SPEAKERS = frozenset({"i", "you", "your", "we", "me", "my", "our", "us", "i'm", "let's", "you're"})
+# Small models lean on these, and they move no story on.
+_TIRED = frozenset(
+    {
+        "suddenly",
+        "adventure",
+        "adventures",
+        "explore",
+        "exploring",
+        "magical",
+        "mysterious",
+        "curious",
+        "beautiful",
+    }
+    | {"excited", "decided", "special", "continued", "journey", "day", "happy", "loved"}
+)
+
+
+class Guide:
+    def __init__(self, brief: Brief) -> None:
+        self.brief = brief
+        memory, notes = brief.memory, directions()
+        self.goals = [printed_forms(card) for card in brief.cards]
+        """Each is met by any one of its phrases."""
+        if memory.is_new:
+            self.goals.append((brief.hero,))
+        self._last_lines: tuple[str, ...] = ()
+        favoured = notes.voices[brief.voice].words
+        if brief.shape == "close":
+            mood = notes.moods[brief.mood or "happy"]
+            self._last_lines, favoured = mood.last_lines, ()
+            self.goals += [(brief.hero.removeprefix("the "),)] if brief.hero and not memory.is_new else []
+            self.goals += [mood.words] if brief.mood else []
+            self.goals.append(mood.last_lines)
+        self._favoured = frozenset(favoured) - set(memory.said[-60:])
+        self._pairs = set(runs_of(memory.said[-150:], 3))
+        self._recent = set(memory.said[-40:]) - set(
+            words(" ".join([*brief.names, *(c.name for c in brief.cards)]))
+        )
+        self._openers = [tuple(words(sentence)[:1]) for sentence in (*memory.earlier[-3:], memory.unfinished)]
+        self._speakers = _SPEAKERS - set(memory.said)
+        self._opened = min(len(memory.unfinished.split()), brief.limits.left_open)
+        self._split = lru_cache(maxsize=None)(split_sentences)
+
+    def goals_met(self, text: str) -> int:
+        return len(self.goals) - len(self._unmet(text))
+
+    def _unmet(self, text: str) -> list[tuple[str, ...]]:
+        return [goal for goal in self.goals if not any_of(goal).search(text)]
+
+    def _begins_sentence(self, text: str) -> bool:
+        return text[-1] in ".!?" if text else not self.brief.memory.unfinished
+
+    def may_stop(self, text: str) -> bool:
+        finished, unfinished = self._split(text)
+        if self._unmet(text):
+            return False
+        if self.brief.shape == "open":
+            return bool(finished) and len(text.split()) >= self.brief.limits.turn // 3
+        return not unfinished and len(text.split()) >= self.brief.limits.turn // 4
+
+    def wanted(self, text: str) -> list[list[str]]:
+        """Groups of words to try next, however unlikely the model finds them."""
+        finished, unfinished = self._split(text)
+        begins = self._begins_sentence(text)
+        space = " " if text or self.brief.memory.unfinished or self.brief.memory.earlier else ""
+        groups = []
+        for goal in self._unmet(text):
+            if goal is not self._last_lines or (begins and (finished or not self.brief.memory.unfinished)):
+                groups.append([space + (form[0].upper() + form[1:] if begins else form) for form in goal])
+        if unfinished:
+            groups.append(["."])
+        if self.brief.shape == "open" and finished and not self._unmet(text):
+            groups.append([f" {word}" for word in HAND_OVERS if hand_over(f"{unfinished} {word}")])
+        return groups
+
+    def weigh(self, text: str, piece: str) -> float | None:
+        """What to add to the log-probability of `piece` after `text`, or None if it may not follow."""
+        grown = text + piece
+        if not self._may_follow(text, piece) or length_fault(grown, self.brief):
+            return None
+        finished, unfinished = self._split(text)
+        length = len(unfinished.split()) + (0 if finished else self._opened)
+        if piece in ".!":
+            return self._weigh_stop(text, length, len(finished))
+        if piece == ",":
+            return None if _SPEECH.search(grown) else -0.3
+        if piece[0] != " ":
+            return 0.0
+        return None if repeats(grown, self.brief) else self._weigh_word(text, piece, length)
+
+    def _weigh_stop(self, text: str, length: int, finished: int) -> float | None:
+        if length < 4 or (not finished and len(text.split()) < 2):
+            return None
+        if self.brief.shape == "open" and finished and not self._unmet(text):
+            return -1.5  # this sentence was the one to hand over in
+        return float(min(3.0, max(0.0, 6 * (length / self.brief.limits.sentence - 0.35))))
+
+    def _weigh_word(self, text: str, piece: str, length: int) -> float:
+        brief, told = self.brief, words(text)
+        word = words(piece)[-1]
+        nudge = 0.0
+        if word in self._favoured and self._favoured.isdisjoint(told):
+            nudge += 2.5
+        if word in _TIRED and brief.shape != "close":
+            nudge -= 1.0 + (word in brief.memory.said)
+        if zipf(word) < 5.6 and (word in told or word in self._recent):
+            nudge -= 1.5 if word in told else 0.5
+        if (*[*brief.memory.said[-2:], *told][-2:], word) in self._pairs:
+            nudge -= 1.0
+        if self._begins_sentence(text):
+            nudge -= 0.7 * self._openers.count((word,))
+        if length > 0.8 * brief.limits.sentence:
+            nudge -= 0.7
+        finished, unfinished = self._split(text + piece)
+        if brief.shape == "open" and finished and not self._unmet(text):
+            if length >= brief.limits.left_open:
+                nudge -= 1.0
+            elif hand_over(unfinished) and self.may_stop(text + piece):
+                nudge += 3.0 - 1.5 * brief.memory.hand_overs[word]
+        return nudge
+
+    def _may_follow(self, text: str, piece: str) -> bool:
+        if any(piece.strip().lower() in map(str.lower, goal) for goal in self.goals) and piece[0] == " ":
+            return self._ends_well(text) and piece[1].isupper() >= self._begins_sentence(text)
+        if not _PIECE.fullmatch(piece):
+            return False
+        memory, in_word = self.brief.memory, text[-1:].isalpha()
+        if piece in (".", ",", "!", "-"):
+            opening_comma = not text and piece == "," and memory.is_new and bool(memory.unfinished)
+            return opening_comma or (in_word and self._ends_well(text))
+        if piece[0] == " ":
+            if text.endswith("-") or not self._ends_well(text):
+                return False
+        elif not (in_word or text.endswith("-") or not (text or memory.unfinished or memory.earlier)):
+            return False
+        return self._may_begin(text + piece)
+
+    def _last_word(self, text: str) -> tuple[str, bool]:
+        match = _LAST_WORD.search(text)
+        return (match[0], self._begins_sentence(text[: match.start()].rstrip())) if match else ("", False)
+
+    def _ends_well(self, text: str) -> bool:
+        word, begins = self._last_word(text)
+        if not word or any(text.lower().endswith(card.name.lower()) for card in self.brief.cards):
+            return True
+        return word.lower() not in self._speakers and word_fault(word, begins, self.brief) is None
+
+    def _may_begin(self, text: str) -> bool:
+        """Whether the last letters are, or could become, a word that passes."""
+        brief = self.brief
+        start, begins = self._last_word(text)
+        lower = start.lower().removesuffix("'s")
+        if any(name.startswith(start.removesuffix("'s")) for name in brief.names - {"I"}):
+            return True
+        if begins != start[0].isupper() and lower not in brief.memory.said:
+            return False
+        if lower in self._speakers or (lower == "named" and not brief.memory.is_new):
+            return False
+        if zipf(lower) >= 3.3 and len(lower) > 3:  # a whole word already, so judge it now
+            return word_fault(start, begins, brief) is None
+        return begins == start[0].isupper() and (
+            begins_familiar(lower, brief.level) or any(word.startswith(lower) for word in brief.given_words)
+        )

@@ -1,0 +1,71 @@
+"""Places to stop mid-sentence that invite the next player in."""
+
+import re
+
+from narrator.text import words
+
+_FINDING = (
+    "saw",
+    "found",
+    "heard",
+    "noticed",
+    "spotted",
+    "discovered",
+    "remembered",
+    "met",
+    "grabbed",
+    "needed",
+)
+_JOINING = ("because", "but", "when", "until", "so", "where")
+_BEFORE = {
+    "to": "decided|began|started|tried|wanted|had|needed|promised|offered|agreed|led|came|ran|went|hurried|pointed",
+    "that": "knew|realized|realised|saw|noticed|found|hoped|thought|learned|remembered|said|whispered|wished",
+    "was": "there|inside",
+    "for": "looked|searched|reached|asked|wished|look|search",
+    "into": "turned|bumped|jumped|ran|fell|climbed|stepped|walked|went|peeked|crept",
+    "like": "looked|sounded|smelled",
+    "of": "full",
+    "out": "pulled|took",
+    "upon": "came|stumbled",
+    "across": "came|stumbled",
+    "towards": "ran|walked|hurried|crept|rushed",
+    "if": "wondered|asked",
+}
+HAND_OVERS = (*_FINDING, *_JOINING, *_BEFORE)
+"""The words that a turn may stop on."""
+
+_NOT_A_SUBJECT = {
+    "a",
+    "an",
+    "the",
+    "was",
+    "were",
+    "be",
+    "been",
+    "never",
+    "ever",
+    "had",
+    "what",
+    "that",
+    "who",
+}
+_RELATIVE = {"what", "that", "which", "everything", "all", "thing", "things"}
+
+
+def hand_over(sentence: str) -> str | None:
+    """The last word of an unfinished sentence, if that is a good place to stop."""
+    said = words(sentence)
+    if len(said) < 3 or not re.search(r"[a-z]$", sentence):
+        return None
+    last, before = said[-1], said[-2]
+    if last in _FINDING:
+        # "The key that she found" and "the key she had found" have their object already.
+        fits = before not in _NOT_A_SUBJECT and not _RELATIVE & set(said[-4:-1])
+        fits &= not (len(said) > 3 and said[-4] in ("the", "a") and before in ("he", "she", "they", "it"))
+    elif last == "so":
+        fits = sentence.endswith(", so")
+    elif last in _JOINING:
+        fits = len(said) > 3 and before not in ("and", "but", "know", "wondered", "asked", "see", "nothing")
+    else:
+        fits = last in _BEFORE and re.fullmatch(_BEFORE[last], before) is not None
+    return last if fits else None
