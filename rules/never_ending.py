@@ -6,7 +6,7 @@ from typing import Literal, Self, get_args
 
 from rules.actions import CHANCE, JUDGE, Action, IllegalMove, Kind, Ruling, Seat
 from rules.board import Board
-from rules.cards import Card, CardKind
+from rules.cards import Card, CardKind, Colour
 from rules.chain import Chain, Laid
 from rules.protocol import Draw, Outcome, Reason, State, View, without
 from rules.setup import Setup
@@ -37,6 +37,7 @@ class NeverEndingView(View):
     tellings: int
     turns: int
     swaps: int
+    lacking: tuple[tuple[Colour, ...], ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,13 +56,15 @@ class NeverEndingState(State):
     tellings: int = 0
     turns: int = 0
     swaps: int = 0
+    lacking: tuple[tuple[Colour, ...], ...]
+    """For each seat, the colours that the table saw it could not lay when it last swapped."""
     reason: Reason | None = None
 
     @classmethod
     def begin(cls, setup: Setup) -> Self:
-        return cls(
-            setup=setup, phase="deal", seat=setup.first, hands=((),) * setup.players, bag=setup.deck.ids
-        )
+        nothing = ((),) * setup.players
+        bag = setup.deck.ids
+        return cls(setup=setup, phase="deal", seat=setup.first, hands=nothing, lacking=nothing, bag=bag)
 
     @property
     def to_act(self) -> tuple[Seat, ...]:
@@ -193,12 +196,17 @@ class NeverEndingState(State):
             return replace(self, phase="verdict", hands=hands, ending=ending, tellings=tellings, drawn=None)
         if action.kind == "trade":
             return replace(self, phase="draw", hands=hands, given_up=action.cards)
-        if action.kind == "swap":
-            return replace(self, phase="draw", hands=hands, given_up=action.cards, swaps=self.swaps + 1)
-        if action.kind == "discard":
-            return replace(self, hands=hands, swaps=self.swaps + 1)._put_away(action.cards)._next_turn()
+        if action.kind in ("swap", "discard"):
+            state = replace(self, hands=hands, swaps=self.swaps + 1, lacking=self._seen_lacking())
+            if action.kind == "swap":
+                return replace(state, phase="draw", given_up=action.cards)
+            return state._put_away(action.cards)._next_turn()
         laid = (*self.laid, *zip(action.spaces, action.cards, strict=True))
         return replace(self, hands=hands, laid=laid)._next_turn()
+
+    def _seen_lacking(self) -> tuple[tuple[Colour, ...], ...]:
+        colours = tuple(sorted({c for space in self.chain.open_spaces if (c := self.board.colours[space])}))
+        return (*self.lacking[: self.seat], colours, *self.lacking[self.seat + 1 :])
 
     def _after_draw(self, cards: tuple[str, ...]) -> Self:
         hands = self._with_hand(self.seat, self.hand + cards)
@@ -258,6 +266,7 @@ class NeverEndingState(State):
             tellings=self.tellings,
             turns=self.turns,
             swaps=self.swaps,
+            lacking=self.lacking,
         )
 
     def outcome(self) -> Outcome | None:
