@@ -1,0 +1,41 @@
+"""Filling in the templates of self-contained pages."""
+
+import base64
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from narrator.publish import pictures
+from narrator.publish.palette import PALETTE, css_variables, font_bytes
+from narrator.text import printable
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("narrator.publish"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        finalize=_without_control_characters,
+    )
+    environment.globals.update(
+        pictures=pictures,
+        palette=PALETTE,
+        css_variables=Markup(css_variables()),
+        font=Markup(base64.b64encode(font_bytes()).decode()),
+    )
+    # Only for what `pictures` returns: it escapes users' words itself.
+    environment.filters["drawn"] = lambda svg: Markup(svg.replace("<svg ", '<svg aria-hidden="true" ', 1))
+    return environment
+
+
+def _without_control_characters(value: object) -> object:
+    return printable(value) if type(value) is str else value
