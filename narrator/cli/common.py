@@ -111,7 +111,7 @@ class TerminalWatcher(Watcher):
 
 
 def open_cli_model(model: str | None, base_url: str | None, *, sends: str = "The words you give") -> Model:
-    """The chosen model, not yet loaded. Says so if it is on another machine; `sends` names what goes there."""
+    """The chosen model, not yet loaded. If it is on another machine, says that `sends` will go there."""
     opened = open_model(model, base_url, watcher=TerminalWatcher())
     if opened.remote_host:
         notice(f"{sends} will be sent to another machine, {opened.remote_host}, for {opened.name} to read.")

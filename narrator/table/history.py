@@ -1,0 +1,63 @@
+"""The entries of a record, added up: games played, moves taken back, and the position now."""
+
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Self
+
+from narrator.table.entries import Entry, Header, NextGame, Played, Undo
+from narrator.table.position import Position
+from narrator.table.transcript import Transcript
+from rules import IllegalMove, next_setup
+
+
+@dataclass(frozen=True)
+class History:
+    header: Header
+    now: Position
+    trail: tuple[tuple[Position, Entry], ...] = ()
+    """The entries of this game that still stand, each with the position before it."""
+    earlier: tuple[Position, ...] = ()
+    """How the earlier games of a series ended."""
+    version: int = 0
+    """Counts every entry, so it only grows."""
+    undos: int = 0
+
+    @classmethod
+    def begin(cls, header: Header) -> Self:
+        return cls(header, Position.begin(header.plan, header.model))
+
+    def after(self, entry: Entry) -> Self:
+        """Raises IllegalMove for an entry that cannot come next."""
+        now, version = self.now, self.version + 1
+        if isinstance(entry, Undo):
+            if entry.undo > len(self.trail):
+                raise IllegalMove("there is not that much to take back")
+            now, trail = self.trail[-entry.undo][0], self.trail[: -entry.undo]
+            return replace(self, now=now, trail=trail, version=version, undos=self.undos + 1)
+        if isinstance(entry, NextGame):
+            if now.waiting.kind != "next-game" or entry.next_game != self.game_number + 1:
+                raise IllegalMove("the next game cannot begin yet")
+            plan = now.plan.model_copy(update={"setup": next_setup(now.state), "series": now.series})
+            begun = Position.begin(plan, self.header.model)
+            return replace(self, now=begun, trail=(), earlier=(*self.earlier, now), version=version)
+        return replace(self, now=now.after(entry), trail=(*self.trail, (now, entry)), version=version)
+
+    @property
+    def game_number(self) -> int:
+        return len(self.earlier) + 1
+
+    def rng(self, purpose: str) -> Random:
+        """Depends only on the seed and the point reached, so neither undo nor resume changes a draw."""
+        return Random(f"{self.now.plan.seed}/{self.game_number}/{self.now.actions}/{purpose}")
+
+    @property
+    def undoable(self) -> int:
+        """How many entries an undo takes back: those since a person last moved. A race cannot be rerun."""
+        seats = () if self.now.plan.setup.game == "pizza" else self.now.plan.people
+        for back, (_, entry) in enumerate(reversed(self.trail), 1):
+            if isinstance(entry, Played) and entry.action.seat in seats:
+                return back
+        return 0
+
+    def transcripts(self) -> list[Transcript]:
+        return [position.transcript() for position in (*self.earlier, self.now)]

@@ -1,0 +1,134 @@
+"""Who sits at the table, and everything else that is chosen before a game."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
+
+from narrator.errors import UserError
+from narrator.opponents import Difficulty
+from narrator.telling.cast import CAST, Teller
+from narrator.telling.style import Level, Voice
+from narrator.text import one_line
+from rules import Deck, Series, Setup, SetupError, find_game, new_setup
+from rules.series import Scoring
+
+MAX_NAME = 30
+MAX_GAMES = 100
+
+
+class Player(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    voice: Voice | None = None
+    """A computer storyteller's voice. People have none."""
+
+    _plain = field_validator("name")(one_line)
+
+    @property
+    def is_person(self) -> bool:
+        return self.voice is None
+
+    @property
+    def teller(self) -> Teller | None:
+        """The member of the cast, for a computer's face."""
+        return None if self.is_person else next((t for t in CAST if t.name == self.name), CAST[0])
+
+
+class Plan(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    seed: int
+    difficulty: Difficulty = "normal"
+    level: Level = "middle"
+    players: tuple[Player, ...]
+    series: Series | None = None
+    """The scores of the games before this one."""
+    setup: Setup
+
+    @model_validator(mode="after")
+    def _everyone_has_a_seat(self) -> Self:
+        seats = self.setup.players
+        if len(self.players) != seats or (self.series and self.series.players != seats):
+            raise ValueError("the players do not match the seats")
+        return self
+
+    @property
+    def people(self) -> tuple[int, ...]:
+        return tuple(seat for seat, player in enumerate(self.players) if player.is_person)
+
+    @property
+    def needs_model(self) -> bool:
+        """Pizza! tells no story, and people can play the other card games by themselves."""
+        if self.setup.game == "pizza":
+            return False
+        return self.needs_judge or len(self.people) < len(self.players)
+
+    @property
+    def needs_judge(self) -> bool:
+        return self.setup.board is not None
+
+
+def new_plan(
+    game: str = "never-ending",
+    *,
+    people: Sequence[str] = (),
+    players: int | None = None,
+    options: Iterable[str] = (),
+    deck: Deck | None = None,
+    first: int = 0,
+    seed: int | None = None,
+    difficulty: Difficulty = "normal",
+    level: Level = "middle",
+    voice: Voice | None = None,
+    games: int = 1,
+    scoring: Scoring = "points",
+) -> Plan:
+    """People take the first seats, youngest first, and computers the rest. Raises UserError."""
+    if not 1 <= games <= MAX_GAMES:
+        raise UserError(f"A series has 1 to {MAX_GAMES} games, not {games}.")
+    try:
+        if players is None:
+            players = max(find_game(game).default_players, len(people))
+        setup = new_setup(game, players, options=options, deck=deck, first=first)
+        return Plan(
+            seed=fresh_seed() if seed is None else seed,
+            difficulty=difficulty,
+            level=level,
+            players=_seat(people, players, voice),
+            series=Series(players=players, length=games, scoring=scoring) if games > 1 else None,
+            setup=setup,
+        )
+    except SetupError as error:
+        raise UserError(str(error)) from None
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise UserError(
+            f"{problem['input']!r} cannot be the {problem['loc'][0]}. {problem['msg']}."
+        ) from None
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(1_000_000)
+
+
+def _seat(people: Sequence[str], players: int, voice: Voice | None) -> tuple[Player, ...]:
+    if len(people) > players:
+        raise UserError(f"There are {len(people)} people, but seats for only {players}.")
+    names = [
+        one_line(name) or ("You" if len(people) == 1 else f"Player {seat + 1}")
+        for seat, name in enumerate(people)
+    ]
+    taken = [name.casefold() for name in names]
+    for name in names:
+        if len(name) > MAX_NAME:
+            raise UserError(f"A name can have {MAX_NAME} letters at most, and {name[:MAX_NAME]}… has more.")
+        if taken.count(name.casefold()) > 1:
+            raise UserError(f"Two people are called {name}. Give one of them a nickname.")
+    cast = [teller for teller in CAST if teller.name.casefold() not in taken]
+    # Those whose own voice it is come first, so that a spooky table begins with the bat.
+    cast.sort(key=lambda teller: voice is not None and teller.voice != voice)
+    computers = (Player(name=t.name, voice=voice or t.voice) for t in cast[: players - len(names)])
+    return (*(Player(name=name) for name in names), *computers)

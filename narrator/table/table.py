@@ -1,0 +1,268 @@
+"""The one game loop, a step at a time, for the terminal, the browser and batches."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from narrator.errors import NarratorError, UserError
+from narrator.models import Download, Model
+from narrator.opponents import Hint, Reaction, hint
+from narrator.table import computers
+from narrator.table.computers import Computers
+from narrator.table.entries import FORMAT, VERSION, Covered, Entry, Header, NextGame, Played, Titled, Undo
+from narrator.table.history import History
+from narrator.table.plan import Plan
+from narrator.table.position import Position, Task, Waiting, WaitingKind
+from narrator.table.record import Record
+from narrator.table.transcript import Transcript, stories_in
+from narrator.table.view import TableView
+from narrator.telling import reminder
+from narrator.telling.style import Telling
+from narrator.text import one_line
+from rules import CHANCE, Action, IllegalMove
+
+MAX_TEXT = 10_000
+MAX_PICTURE = 40
+
+
+class StaleError(UserError):
+    """The request was made for an earlier moment of the game, so nothing was done."""
+
+    def __init__(self) -> None:
+        super().__init__("The game has moved on since then.")
+
+
+@dataclass(frozen=True)
+class Slap:
+    """A person's claim in a Pizza! race."""
+
+    seconds: float
+    word: str = ""
+    accepted: bool = False
+    """The people at the table take the word as naming the picture (GP-4)."""
+
+
+class Table:
+    """Ask what it is `waiting` for, and give it that. Safe across threads; reading never waits.
+
+    A request that raises has changed nothing. One that gives the `version` it saw is refused when stale.
+    """
+
+    def __init__(self, history: History, model: Model | None, record: Record | None) -> None:
+        self._history = history
+        self._record = record
+        self._computers = Computers(model)
+        self._writing = threading.Lock()
+        self._commit(history, [])
+
+    @classmethod
+    def begin(cls, plan: Plan, model: Model | None, save: Path | None = None) -> Self:
+        """Deal a new game, kept in `save` if that is given."""
+        name = model.name if model and plan.needs_model else None
+        header = Header(format=FORMAT, version=VERSION, model=name, plan=plan)
+        return cls(History.begin(header), model, Record.create(save, header) if save else None)
+
+    @classmethod
+    def resume(cls, save: Path, model: Model | None) -> Self:
+        record, history = Record.reopen(save)
+        return cls(history, model, record)
+
+    def close(self) -> None:
+        """Let another window open the save."""
+        with self._writing:
+            if self._record:
+                self._record.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    @property
+    def path(self) -> Path | None:
+        return self._record.path if self._record else None
+
+    @property
+    def plan(self) -> Plan:
+        return self._history.now.plan
+
+    @property
+    def version(self) -> int:
+        return self._history.version
+
+    @property
+    def waiting(self) -> Waiting:
+        return self._history.now.waiting
+
+    def view(self, seat: int | None = None) -> TableView:
+        """What a seat may see, or without one, what everybody may."""
+        return TableView.of(self._history, seat)
+
+    def transcript(self) -> Transcript:
+        """This game so far. It gives away the story in Remember, so players get `view` until it is over."""
+        return self._history.now.transcript()
+
+    def transcripts(self) -> list[Transcript]:
+        """Every game of the series so far."""
+        return self._history.transcripts()
+
+    def downloads(self) -> list[Download]:
+        """What `prepare` would have to fetch."""
+        return self._computers.downloads(self.plan)
+
+    def prepare(self) -> None:
+        """Fetch and load what this game needs now, not in the middle of a turn."""
+        self._computers.prepare(self.plan)
+
+    def step(self) -> None:
+        """Play one computer move, or ask the judge. Slow; dropped if the game changes meanwhile."""
+        history = self._history
+        if history.now.waiting.automatic:
+            entries = self._computers.next_entries(history)
+            with suppress(StaleError):
+                self._commit(history, entries)
+
+    def run(self) -> Waiting:
+        """Step until a person is needed or the game is over."""
+        while self.waiting.automatic:
+            self.step()
+        return self.waiting
+
+    def think_ahead(self) -> None:
+        """Begin telling the next computer turn in the background, for `step` to find ready."""
+        if self._computers.model and self.waiting.kind in ("computer", "ruling"):
+            threading.Thread(target=self._rehearse, args=(self._history,), daemon=True).start()
+
+    def _rehearse(self, history: History) -> None:
+        told = history.now.pieces
+        with suppress(NarratorError):  # `step` will meet the same failure, and report it
+            while history.now.waiting.kind in ("computer", "ruling") and history.now.pieces == told:
+                for entry in self._computers.next_entries(history):
+                    history = history.after(entry)
+
+    def task(self, move: Action) -> Task | None:
+        """What the words for a legal move must do, or None if it has no words."""
+        return self._allowing(move).task(move)
+
+    def needs_picture(self, move: Action) -> bool:
+        """Whether the move plays the jolly, so that `picture` must be set on it."""
+        return self._allowing(move).needs_picture(move)
+
+    def reminder(self, move: Action, text: str) -> str | None:
+        """The one friendly reminder about a person's words. They may keep them all the same."""
+        task = self.task(move)
+        return reminder(text, task.pictures, task.shape) if task and task.kind == "piece" else None
+
+    def hint(self) -> Hint:
+        """A good move for the person whose turn it is."""
+        now = self._expecting("move", None).now
+        return hint(now.plan.setup, now.state.view(now.waiting.seats[0]))
+
+    def ideas(self, move: Action) -> list[Telling]:
+        """Things that a person could say for this move. Slow."""
+        self._allowing(move)
+        return self._computers.ideas(self._history, move)
+
+    def play(self, move: Action, text: str = "", *, version: int | None = None) -> None:
+        """A person's move, with their words if it has a `task`."""
+        history = self._expecting("move", version)
+        now = self._allowing(move)
+        text, picture = one_line(text), one_line(move.picture) if now.needs_picture(move) else ""
+        if now.needs_picture(move) and not 0 < len(picture) <= MAX_PICTURE:
+            raise UserError(f"Say what the jolly shows, in {MAX_PICTURE} letters or fewer.")
+        move = replace(move, picture=picture)
+        if now.task(move) is None:
+            return self._commit(history, [computers.spoken(now, move)])
+        if not text:
+            raise UserError("This move needs some words for the story.")
+        if len(text) > MAX_TEXT:
+            raise UserError(f"That is too long for one turn: keep it under {MAX_TEXT:,} letters.")
+        return self._commit(history, [Played(action=move, text=text, source="human")])
+
+    def ready(self, *, version: int | None = None) -> None:
+        """The person has heard the story: put it out of sight for their retelling."""
+        self._commit(self._expecting("listen", version), [Covered(covered=True)])
+
+    def rule(self, fits: bool | None = None, *, version: int | None = None) -> None:
+        """The people's word on an ending or a retelling. None lets the judge's opinion stand."""
+        history = self._expecting("ruling", version)
+        assert history.now.opinion is not None
+        self._commit(history, [computers.ruling(history.now.opinion, fits)])
+
+    def reactions(self) -> list[Reaction]:
+        """When each computer will answer the current call. Secret until that moment comes."""
+        return computers.reactions(self._expecting("race", None))
+
+    def names(self, seat: int, word: str) -> bool:
+        """Whether a word names the card that this seat holds in Pizza!"""
+        state = self._history.now.state
+        return any(computers.names(word, state.deck[card]) for card in state.hands[seat])
+
+    def race(self, slaps: Mapping[int, Slap], *, version: int | None = None) -> None:
+        """Settle a call. A person who is left out, or has the wrong colour, keeps their card."""
+        history = self._expecting("race", version)
+        now, claims = history.now, []
+        for seat, slap in slaps.items():
+            if seat not in now.waiting.seats:
+                raise UserError("That player is not in this race.")
+            word = one_line(slap.word)[:MAX_PICTURE]
+            named = bool(word) and (slap.accepted or self.names(seat, word))
+            move = Action(seat, "slap", now.state.hands[seat], named=named)
+            move = replace(move, picture=word if named and now.needs_picture(move) else "")
+            claims.append(Reaction(move, 0.0 if "untimed" in now.plan.setup.options else slap.seconds))
+        self._commit(history, computers.race(history, claims))
+
+    def undo(self, *, version: int | None = None) -> None:
+        """Take back the latest move by a person, and everything since."""
+        history = self._expecting(None, version)
+        if not history.undoable:
+            raise UserError("There is no move to take back.")
+        self._commit(history, [Undo(undo=history.undoable)])
+
+    def next_game(self, *, version: int | None = None) -> None:
+        history = self._expecting("next-game", version)
+        self._commit(history, [NextGame(next_game=history.game_number + 1)])
+
+    def give_title(self) -> None:
+        """Have the model name a finished story, for its storybook. Slow, and never required."""
+        history = self._history
+        now, stories = history.now, stories_in(history.now.turns)
+        if len(stories) == 1 and history.header.model and not now.state.to_act and not now.title:
+            pieces = [turn.text for turn in stories[0]]
+            told = self._computers.storyteller(now).title(pieces, seed=history.rng("title").getrandbits(31))
+            with suppress(StaleError):
+                self._commit(history, [Titled(title=told.text, source=told.source)])
+
+    def _expecting(self, kind: WaitingKind | None, version: int | None) -> History:
+        history = self._history
+        if version not in (None, history.version) or kind not in (None, history.now.waiting.kind):
+            raise StaleError
+        return history
+
+    def _allowing(self, move: Action) -> Position:
+        now = self._history.now
+        try:
+            now.state.check(move)
+        except IllegalMove as error:
+            raise UserError(f"{str(error)[:1].upper()}{str(error)[1:]}.") from error
+        return now
+
+    def _commit(self, seen: History, entries: Sequence[Entry]) -> None:
+        """Save the entries and whatever follows by itself, and only then let them be seen."""
+        history, lines = seen, list(entries)
+        for entry in entries:
+            history = history.after(entry)
+        while history.now.state.to_act == (CHANCE,) or (history.now.opinion and not history.now.plan.people):
+            (entry,) = self._computers.next_entries(history)
+            history = history.after(entry)
+            lines.append(entry)
+        with self._writing:
+            if self._history is not seen:
+                raise StaleError
+            if self._record and lines:
+                self._record.append(lines)
+            self._history = history

@@ -1,0 +1,110 @@
+"""A game as its audience knows it: what was laid and told, and nothing that stayed in a hand."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler, model_serializer
+
+from narrator.judging.verdict import VerdictKind
+from narrator.table.plan import Player
+from narrator.telling import join_story
+from narrator.telling.style import Level, Source
+from rules import Card, Colour, GameName, Mood
+from rules.actions import Ruling
+
+TurnKind = Literal[
+    "open", "lay", "wild", "swap", "pass", "end", "give-up",
+    "lead", "skip", "collect",
+    "retell", "tell",
+    "call", "slap",
+]  # fmt: skip
+
+
+class Turn(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    seat: int
+    kind: TurnKind
+    cards: tuple[str, ...] = ()
+    """The cards laid. One that is swapped away stays secret."""
+    spaces: tuple[str, ...] = ()
+    text: str = ""
+    source: Source = "rules"
+    link: str | None = None
+    """The neighbouring card, for one laid away from the chain, and the space that it is on."""
+    link_space: str | None = None
+    story: int | None = None
+    """Which story of a Continue the Story deal, from 0."""
+    picture: str | None = None
+    """What the jolly was said to show."""
+    colour: Colour | None = None
+    named: bool | None = None
+    collected: int | None = None
+    verdict: Ruling | None = None
+    """What counted, for an ending or a retelling. `judged` is what the judge said."""
+    judged: VerdictKind | None = None
+    reason: str | None = None
+    overruled: bool | None = None
+    laid: tuple[Card, ...] = Field(default=(), exclude=True)
+    """`cards` themselves."""
+    pictures: tuple[Card, ...] = Field(default=(), exclude=True)
+    """What the words bring in: the laid pictures, then the link. The jolly has its invented name."""
+
+    @property
+    def in_story(self) -> bool:
+        """Whether the words are a piece of the story, unlike a refused ending, a retelling or a call."""
+        if self.kind == "end":
+            return self.verdict == "match"
+        return self.kind in ("open", "lead", "lay", "tell")
+
+    @model_serializer(mode="wrap")
+    def _only_what_applies(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        return {name: value for name, value in dump(self).items() if value is not None}
+
+
+class Ending(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    card: Mood
+    verdict: Ruling
+
+
+class Transcript(BaseModel):
+    """One game. `model_dump_json()` is a line of `narrator story --format json`."""
+
+    model_config = ConfigDict(frozen=True)
+
+    version: Literal[1] = 1
+    game: GameName
+    seed: int
+    players: int
+    model: str | None
+    """None where no model took part."""
+    level: Level
+    options: tuple[str, ...]
+    tellers: tuple[Player, ...]
+    finished: bool
+    winners: tuple[int, ...]
+    scores: tuple[int, ...]
+    title: str | None
+    text: str
+    """The whole story, with a blank line between the stories of one deal."""
+    turns: tuple[Turn, ...]
+    ending: Ending | None
+
+    @property
+    def stories(self) -> list[list[Turn]]:
+        """The turns that make up each story."""
+        return stories_in(self.turns)
+
+
+def stories_in(turns: Iterable[Turn]) -> list[list[Turn]]:
+    stories: dict[int | None, list[Turn]] = {}
+    for turn in turns:
+        if turn.in_story:
+            stories.setdefault(turn.story, []).append(turn)
+    return list(stories.values())
+
+
+def story_text(turns: Iterable[Turn]) -> str:
+    return "\n\n".join(join_story([turn.text for turn in story]) for story in stories_in(turns))
