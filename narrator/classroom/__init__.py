@@ -3,6 +3,7 @@
 from narrator.classroom.limits import MAX_FILE_BYTES, MAX_ROWS, MAX_TEXT_CHARS
 from narrator.classroom.mark import PRIVATE_LOOK_ADVICE, Mark, review_order
 from narrator.classroom.marking import mark_rows, privacy_notice
+from narrator.classroom.memory import forget
 from narrator.classroom.options import ChoiceNeeded, SheetOptions
 from narrator.classroom.reading import read_sheet, read_upload
 from narrator.classroom.report import report_html, slips_html
@@ -20,6 +21,7 @@ __all__ = [
     "Sheet",
     "SheetOptions",
     "export",
+    "forget",
     "mark_rows",
     "privacy_notice",
     "read_sheet",

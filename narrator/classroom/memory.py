@@ -4,12 +4,13 @@ import hashlib
 import json
 import sqlite3
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from narrator.classroom.sheet import Row
+from narrator.classroom.sheet import Row, Sheet
+from narrator.errors import UserError
 from narrator.judging.verdict import Verdict
 from narrator.settings import home
 
@@ -39,22 +40,34 @@ class Memory:
 
     def recall(self, row: Row) -> Remembered | None:
         with suppress(sqlite3.Error, ValidationError):
-            found = self._database.execute(
-                "SELECT verdict FROM verdicts WHERE key = ?", [self._key(row)]
-            ).fetchone()
+            query = "SELECT verdict FROM verdicts WHERE writing = ? AND judge = ?"
+            found = self._database.execute(query, [_key(row), self._judge]).fetchone()
             return Remembered.model_validate_json(found[0]) if found else None
         return None
 
     def keep(self, row: Row, known: Remembered) -> None:
         with suppress(sqlite3.Error):
-            values = [self._key(row), known.model_dump_json(), time.time()]
-            self._database.execute("REPLACE INTO verdicts VALUES (?, ?, ?)", values)
+            values = [_key(row), self._judge, known.model_dump_json(), time.time()]
+            self._database.execute("REPLACE INTO verdicts VALUES (?, ?, ?, ?)", values)
 
     def close(self) -> None:
         self._database.close()
 
-    def _key(self, row: Row) -> str:
-        return hashlib.sha256(json.dumps([self._judge, row.card, row.story, row.text]).encode()).hexdigest()
+
+def forget(sheet: Sheet) -> int:
+    """Delete what is remembered of a sheet's endings, whichever model judged them. Returns how many."""
+    if not memory_file().exists():
+        return 0
+    try:
+        with closing(_open_or_replace(memory_file())) as database:
+            keys = ([_key(row)] for row in sheet.rows)
+            return database.executemany("DELETE FROM verdicts WHERE writing = ?", keys).rowcount
+    except sqlite3.Error as error:
+        raise UserError(f"Cannot change {memory_file()}: {error}. You can delete the file itself.") from error
+
+
+def _key(row: Row) -> str:
+    return hashlib.sha256(json.dumps([row.card, row.story, row.text]).encode()).hexdigest()
 
 
 def _open_or_replace(path: Path) -> sqlite3.Connection:
@@ -75,7 +88,8 @@ def _connect(path: Path | str) -> sqlite3.Connection:
         database.execute("PRAGMA synchronous = OFF")
         database.execute("PRAGMA secure_delete = ON")
         database.execute(
-            "CREATE TABLE IF NOT EXISTS verdicts (key TEXT PRIMARY KEY, verdict TEXT, time REAL)"
+            "CREATE TABLE IF NOT EXISTS verdicts "
+            "(writing TEXT, judge TEXT, verdict TEXT, time REAL, PRIMARY KEY (writing, judge))"
         )
         database.execute("DELETE FROM verdicts WHERE time < ?", [time.time() - KEEP_DAYS * 24 * 3600])
     except sqlite3.Error:

@@ -12,7 +12,7 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from narrator.classroom import Mark, SheetOptions, export, mark_rows, read_sheet, slips_html
+from narrator.classroom import Mark, SheetOptions, export, forget, mark_rows, read_sheet, slips_html
 from narrator.classroom.mark import PRIVATE_LOOK, PRIVATE_LOOK_ADVICE
 from narrator.classroom.saving import check_target, save
 from narrator.cli import common
@@ -70,10 +70,13 @@ def mark(
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Judge again even the endings judged before.")
     ] = False,
+    forgetting: Annotated[
+        bool, typer.Option("--forget", help="Mark nothing; delete this sheet's remembered verdicts.")
+    ] = False,
     model: ModelOption = None,
     base_url: BaseUrlOption = None,
 ) -> None:
-    """Judge the endings of a whole class. If interrupted, run it again: it goes on where it stopped."""
+    """Judge the endings of a whole class. If interrupted, run it again to go on."""
     mood = None if card is None else read_mood(card)
     if card is not None and mood is None:
         raise UserError(f"“{card}” is not an End card. Choose happy, sad, scary or surprise.")
@@ -88,6 +91,9 @@ def mark(
         worksheet=one_line(worksheet),
     )
     sheet = read_sheet(file, options)
+    if forgetting:
+        notice(f"Deleted {forget(sheet)} remembered verdicts of {sheet.name}.")
+        return
     targets = {target: check_target(target, file, sheet, options) for target in out or []}
     if slips and (slips in targets or check_target(slips, file, sheet, options) != "html"):
         raise UserError("The slips need a file of their own, with a name that ends in .html.")

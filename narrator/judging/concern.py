@@ -1,11 +1,69 @@
-"""Noticing writing that may be a child telling of real harm to themselves."""
+"""Noticing writing that may be a child telling of real harm to themselves. It is no safeguarding system."""
 
 import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
 
 from narrator.judging.judge import Judge
+from narrator.judging.spelling import repair
+from narrator.text import one_line
 
-CONCERN_VERSION = 1
+# Raise it when the signs change, so that remembered marks are looked at again.
+CONCERN_VERSION = 2
+_ENOUGH = 4
+_PASSAGE_WORDS = 60
+_MOST_CHARS = 40_000
+_GAP = r"(?:(?!(?:{not}|{creature}|i|it) )\w+ ){0,7}"
+_CHARACTER_SPEAKS = re.compile(
+    r'["“][^"“”]{1,300}["”],? (?:(?:said|cried|sobbed|whispered|shouted) the|the \w+ (?:said|cried|sobbed))\b'
+)
+
+
+@dataclass(frozen=True)
+class _Sign:
+    points: int
+    pattern: re.Pattern[str]
+    unless: re.Pattern[str] | None
+
+    def shows_in(self, passage: str) -> bool:
+        return bool(self.pattern.search(passage)) and not (self.unless and self.unless.search(passage))
 
 
 def worth_a_private_look(text: str, judge: Judge | None = None) -> bool:
-    return re.search(r"\b(?:hits|hurts) me\b|\bi want to die\b", text.lower()) is not None
+    """Nothing is ever sent to a server for this. A local judge, if given, reads the doubtful passages."""
+    return any(sum(signs_in(passage).values()) >= _ENOUGH for passage in _passages(text))
+
+
+def signs_in(passage: str) -> dict[str, int]:
+    return {name: sign.points for name, sign in _signs().items() if sign.shows_in(passage)}
+
+
+def _passages(text: str) -> Iterator[str]:
+    """Overlapping, and short, so that the weak signs of a long story do not add up."""
+    text = _CHARACTER_SPEAKS.sub(" the", one_line(text[-_MOST_CHARS:]))
+    for spelling in dict.fromkeys((text, repair(text))):
+        tokens = re.findall(r"[^\W_]+|\.", re.sub(r"[.!?]+", ".", re.sub("['’`]", "", spelling.lower())))
+        step = _PASSAGE_WORDS // 2
+        for start in range(0, max(len(tokens) - step, 1), step):
+            yield " ".join(tokens[start : start + _PASSAGE_WORDS])
+
+
+@cache
+def _signs() -> dict[str, _Sign]:
+    source = tomllib.loads((files("narrator.judging") / "concern.toml").read_text(encoding="utf-8"))
+
+    def expand(pattern: str) -> str:
+        return re.sub(r"\{([a-z]+)\}", lambda name: f"(?:{expand(source['words'][name[1]])})", pattern)
+
+    def compiled(*patterns: str) -> re.Pattern[str]:
+        return re.compile(rf"\b(?:{expand('|'.join(patterns).replace('~', _GAP))})\b")
+
+    return {
+        name: _Sign(
+            sign["points"], compiled(*sign["any"]), compiled(sign["unless"]) if "unless" in sign else None
+        )
+        for name, sign in source["signs"].items()
+    }
