@@ -1,0 +1,186 @@
+"""A game as a picture book: one HTML file to keep, send or print."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from narrator.publish import pictures
+from narrator.publish.pages import render
+from narrator.publish.palette import Tone
+from narrator.table.commentary import count, describe, listed, result
+from narrator.table.transcript import Transcript, Turn
+from narrator.telling import open_sentence, picture_spans
+from narrator.telling.style import Source
+from narrator.text import one_line
+from rules import GAMES, Card
+
+_COVER_CARDS = 5
+_SMALL_WORDS = frozenset({"a", "an", "and", "at", "in", "of", "on", "the", "to"})
+_LABELS: dict[Source, str] = {"mock": "mock", "fallback": "stock line"}
+_EXPLANATIONS: dict[Source, str] = {
+    "mock": "Lines marked “mock” come from the mock storyteller, which is not a language model.",
+    "fallback": "A “stock line” is a fallback: a ready-made sentence that the model did not write.",
+}
+
+
+@dataclass(frozen=True)
+class Credit:
+    name: str
+    face: str
+    won: bool
+    score: str
+
+
+@dataclass(frozen=True)
+class Piece:
+    cards: Sequence[Card]
+    words: Sequence[tuple[str, Tone | None]]
+    """The text in runs. A card's word has its card's colour."""
+    teller: Credit | None = None
+    label: str = ""
+    left_open: bool = False
+
+
+@dataclass(frozen=True)
+class Chapter:
+    pieces: Sequence[Piece]
+    heading: str = ""
+    tone: Tone = "purple"
+    outcome: str = ""
+
+
+@dataclass(frozen=True)
+class Book:
+    title: str
+    transcript: Transcript
+    cover: Sequence[Card]
+    tellers: Sequence[Credit]
+    chapters: Sequence[Chapter]
+    outcome: str
+    notes: Sequence[str]
+
+
+def storybook(transcript: Transcript, title: str | None = None) -> str:
+    """The book of one game, finished or not. Its title is the one given, the game's own, or its cards'."""
+    return render("storybook.html", books=[_book(transcript, title)], games=GAMES)
+
+
+def storybooks(transcripts: Iterable[Transcript]) -> str:
+    """Several games in one file, each beginning on a new page."""
+    return render("storybook.html", books=[_book(transcript) for transcript in transcripts], games=GAMES)
+
+
+def _book(transcript: Transcript, title: str | None = None) -> Book:
+    tellers = _credits(transcript)
+    if GAMES[transcript.game].tells_story:
+        chapters = [_chapter(transcript, story, tellers) for story in transcript.stories]
+    else:
+        chapters = list(_rounds(transcript, tellers))
+    shown = [card for chapter in chapters for piece in chapter.pieces for card in piece.cards]
+    cover = list(dict.fromkeys(card for card in shown if card.is_picture))
+    return Book(
+        title=one_line(title or "") or transcript.title or _title(transcript, cover),
+        transcript=transcript,
+        cover=cover[:_COVER_CARDS],
+        tellers=tellers,
+        chapters=chapters,
+        outcome=_outcome(transcript),
+        notes=_notes(transcript),
+    )
+
+
+def _credits(transcript: Transcript) -> list[Credit]:
+    collects = transcript.game in ("continue", "pizza")
+    return [
+        Credit(
+            name=player.name,
+            face=pictures.face_svg(player.teller)
+            if player.teller
+            else pictures.initial_svg(player.name, seat),
+            won=seat in transcript.winners,
+            score=count(transcript.scores[seat], "card") if collects else "",
+        )
+        for seat, player in enumerate(transcript.tellers)
+    ]
+
+
+def _chapter(transcript: Transcript, story: Sequence[Turn], tellers: Sequence[Credit]) -> Chapter:
+    pieces = [_piece(turn, tellers[turn.seat]) for turn in story]
+    if transcript.game != "continue":
+        return Chapter(pieces)
+    lead = story[0]
+    colour = lead.colour or pictures.card_tone(lead.laid[0])
+    collected = (turn for turn in transcript.turns if turn.kind == "collect" and turn.story == lead.story)
+    outcome = "".join(f"{describe(turn, transcript.tellers)}." for turn in collected)
+    return Chapter(pieces, f"The {colour} story", colour, outcome)
+
+
+def _piece(turn: Turn, teller: Credit) -> Piece:
+    text = one_line(turn.text)
+    cards = _cards(turn)
+    tones = {card.id: pictures.card_tone(card) for card in cards}
+    words: list[tuple[str, Tone | None]] = []
+    read = 0
+    for start, end, card in picture_spans(text, turn.pictures):
+        words += [(text[read:start], None), (text[start:end], tones[card.id])]
+        read = end
+    words.append((text[read:], None))
+    left_open = turn.kind != "end" and text[-1:].isalnum() and bool(open_sentence([text]))
+    return Piece(cards, words, teller, _LABELS.get(turn.source, ""), left_open)
+
+
+def _cards(turn: Turn) -> list[Card]:
+    """Those laid, then the neighbour that was told of. The jolly has its invented name."""
+    laid = [
+        card.model_copy(update={"name": turn.picture}) if card.kind == "jolly" and turn.picture else card
+        for card in turn.laid
+    ]
+    return laid + [card for card in turn.pictures if card.id not in turn.cards]
+
+
+def _rounds(transcript: Transcript, tellers: Sequence[Credit]) -> Iterator[Chapter]:
+    """Pizza! tells no story, so its book shows each pile and who won it."""
+    pile: list[Piece] = []
+    number = 1
+    for turn in transcript.turns:
+        if turn.kind == "collect":
+            yield Chapter(pile, f"Round {number}", outcome=f"{describe(turn, transcript.tellers)}.")
+            pile, number = [], number + 1
+        elif turn.laid:
+            deed = "called" if turn.kind == "call" else "slapped" if turn.named else "forgot to name"
+            pile.append(Piece(_cards(turn), [(deed, None)], tellers[turn.seat]))
+    if pile:
+        yield Chapter(pile, f"Round {number}", outcome="Nobody won this pile." if transcript.finished else "")
+
+
+def _title(transcript: Transcript, cards: Sequence[Card]) -> str:
+    game = GAMES[transcript.game]
+    if not game.tells_story:
+        return f"Our Game of {game.title}"
+    # The first character is the hero.
+    nouns = [card for card in cards if card.kind != "action"]
+    hero = next((card for card in nouns if card.kind == "character"), None)
+    named = sorted(nouns, key=lambda card: card != hero)[:2]
+    if not named:
+        return "Our Story"
+    title = listed(f"the {card.name}" for card in named)
+    words = (word if word in _SMALL_WORDS else word[:1].upper() + word[1:] for word in title.split()[1:])
+    return " ".join(["The", *words]) + (", and Other Stories" if len(transcript.stories) > 1 else "")
+
+
+def _outcome(transcript: Transcript) -> str:
+    if not transcript.finished:
+        return "This game is not finished yet."
+    if transcript.game == "solo":
+        name = transcript.tellers[0].name
+        return f"{name} used every card!" if transcript.winners else f"{name} stopped the story here."
+    return result(transcript.winners, transcript.tellers)
+
+
+def _notes(transcript: Transcript) -> list[str]:
+    sources = {turn.source for story in transcript.stories for turn in story}
+    notes = [explanation for source, explanation in _EXPLANATIONS.items() if source in sources]
+    if sources & {"model", "repaired"} and transcript.model:
+        notes.insert(
+            0, f"The computer storytellers’ words were written by a language model ({transcript.model})."
+        )
+    return notes
