@@ -63,7 +63,7 @@ def print_cards(
     chosen = load_deck(deck, game, GAMES[game].min_players) if deck else standard_deck(GAMES[game].family)
     page = printable(chosen, parts, size=size, backs=backs, seed=hand).encode()
 
-    if out is None and not sys.stdout.isatty():
+    if out is None and _piped():
         typer.echo(page, nl=False)
     else:
         name = f"worksheet-{hand}" if wanted["worksheet"] else f"{game}-{'-'.join(parts) or 'set'}"
@@ -75,6 +75,10 @@ def print_cards(
             webbrowser.open(target.resolve().as_uri())
     if wanted["worksheet"] and seed is None:
         notice(f"For the same hand again, use --seed {hand}.")
+
+
+def _piped() -> bool:
+    return not sys.stdout.isatty()
 
 
 def _target(out: Path, name: str) -> Path:

@@ -76,11 +76,11 @@ def _book(transcript: Transcript, title: str | None = None) -> Book:
     else:
         chapters = list(_rounds(transcript, tellers))
     shown = [card for chapter in chapters for piece in chapter.pieces for card in piece.cards]
-    cover = list(dict.fromkeys(card for card in shown if card.is_picture))
+    told = list(dict.fromkeys(card for card in shown if card.is_picture))
     return Book(
-        title=one_line(title or "") or transcript.title or _title(transcript, cover),
+        title=one_line(title or "") or transcript.title or _title(transcript, told),
         transcript=transcript,
-        cover=cover[:_COVER_CARDS],
+        cover=_cover(told),
         tellers=tellers,
         chapters=chapters,
         outcome=_outcome(transcript),
@@ -143,13 +143,23 @@ def _rounds(transcript: Transcript, tellers: Sequence[Credit]) -> Iterator[Chapt
     number = 1
     for turn in transcript.turns:
         if turn.kind == "collect":
-            yield Chapter(pile, f"Round {number}", outcome=f"{describe(turn, transcript.tellers)}.")
+            uncalled = (turn.collected or 0) - len(pile)  # GP-6
+            aside = f", counting {uncalled} turned up without a call" if uncalled else ""
+            yield Chapter(pile, f"Round {number}", outcome=f"{describe(turn, transcript.tellers)}{aside}.")
             pile, number = [], number + 1
         elif turn.laid:
             deed = "called" if turn.kind == "call" else "slapped" if turn.named else "forgot to name"
             pile.append(Piece(_cards(turn), [(deed, None)], tellers[turn.seat]))
     if pile:
         yield Chapter(pile, f"Round {number}", outcome="Nobody won this pile." if transcript.finished else "")
+
+
+def _cover(cards: Sequence[Card]) -> list[Card]:
+    """The earliest pictures, in as many colours as there are."""
+    earlier = {
+        card: sum(other.colour == card.colour for other in cards[:at]) for at, card in enumerate(cards)
+    }
+    return sorted(cards, key=earlier.__getitem__)[:_COVER_CARDS]
 
 
 def _title(transcript: Transcript, cards: Sequence[Card]) -> str:
