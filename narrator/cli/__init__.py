@@ -1,6 +1,8 @@
 """The `narrator` command."""
 
+import os
 import sys
+import threading
 from collections.abc import Sequence
 
 
@@ -15,4 +17,12 @@ def main(args: Sequence[str] | None = None) -> None:
     if reconfigure := getattr(sys.stdin, "reconfigure", None):
         reconfigure(errors="replace")
     # A story may hold * or ~, which must not be taken for file patterns on Windows.
-    app(args, prog_name="narrator", windows_expand_args=False)
+    try:
+        app(args, prog_name="narrator", windows_expand_args=False)
+    except SystemExit as stop:
+        # A turn still being told would hold up the exit, or crash it. Everything finished is on disk.
+        if args is None and any(thread.name.startswith("narrator-table") for thread in threading.enumerate()):
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(stop.code if isinstance(stop.code, int) else 1)
+        raise

@@ -45,7 +45,7 @@ def at_terminal() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
 
 
-def progress_bar() -> Progress:
+def progress_bar(*, transient: bool = False) -> Progress:
     """A bar on standard error, drawn only on a terminal."""
     return Progress(
         TextColumn("{task.description}", markup=False),
@@ -55,6 +55,7 @@ def progress_bar() -> Progress:
         console=err,
         disable=not err.is_terminal,
         redirect_stdout=False,
+        transient=transient,
     )
 
 

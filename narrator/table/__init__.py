@@ -1,9 +1,10 @@
 """The one game loop, its players and its record."""
 
 from narrator.table.commentary import describe, result
-from narrator.table.entries import Opinion
+from narrator.table.entries import MAX_PICTURE, MAX_TEXT, Opinion
 from narrator.table.plan import Plan, Player, new_plan
 from narrator.table.position import Task, Waiting
+from narrator.table.racing import Slap
 from narrator.table.record import SaveInUseError
 from narrator.table.saves import (
     SavedGame,
@@ -13,7 +14,7 @@ from narrator.table.saves import (
     saved_games,
     saves_folder,
 )
-from narrator.table.table import MAX_PICTURE, MAX_TEXT, Slap, StaleError, Table
+from narrator.table.table import StaleError, Table
 from narrator.table.transcript import Transcript, Turn
 from narrator.table.view import TableView
 

@@ -1,43 +1,43 @@
 """The seats that no person fills: computer players, chance and the judge."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING
 
 from narrator.errors import ModelError, UserError
 from narrator.models import Download, Model
-from narrator.opponents import Reaction, choose, react, recall, roll, settle
-from narrator.table.entries import Opinion, Played
+from narrator.opponents import choose, roll
+from narrator.table.entries import Entry, Opinion, Played, Undo
 from narrator.table.history import History
 from narrator.table.plan import Plan
 from narrator.table.position import Position, Task
-from narrator.telling import Storyteller, join_story, picture_spans
-from narrator.telling.safety import unsafe
+from narrator.table.racing import jolly_call, race, reactions
+from narrator.table.retelling import retelling
+from narrator.telling import Storyteller, join_story
 from narrator.telling.style import Telling, Voice
-from rules import CHANCE, JUDGE, Action, Card, Mood, RememberState
+from rules import CHANCE, JUDGE, Action, Mood, NeverEndingState, RememberState
 from rules.actions import Ruling
+from rules.never_ending import TELLINGS
 
 if TYPE_CHECKING:
     from narrator.judging import Judge
 
-Result = TypeVar("Result")
 
-OPENING = "Once upon a time"
+_FRESH_STARTS = 4
 _STEERING_HAND = 3
 """With this few cards left, a storyteller steers toward its End card."""
-# Pizza! has no model to invent the jolly's picture.
-_JOLLY_CALLS = ("dinosaur", "jellyfish", "spaghetti", "trampoline", "volcano", "walrus", "yeti", "yo-yo")
 
 
 class Computers:
     """Works out what comes next, and changes nothing. The same history gives the same answer."""
 
-    def __init__(self, model: Model | None) -> None:
+    def __init__(self, model: Model | None, script: Sequence[Action] = ()) -> None:
         self.model = model
+        self._script = list(script)
         self._thinking = threading.Lock()
-        self._thoughts: dict[str, tuple[object, Any]] = {}
+        self._thought: tuple[object, Telling] | None = None
 
     @cached_property
     def judge(self) -> "Judge":
@@ -65,16 +65,39 @@ class Computers:
         for needed in self._equipment(plan):
             needed.prepare()
 
-    def next_entries(self, history: History) -> Sequence[Played | Opinion]:
-        now = history.now
+    def next_entries(self, history: History) -> Sequence[Entry]:
+        """What happens next if the computer does it, whoever's turn it is."""
+        now, scripted = history.now, self._scripted(history)
         if now.state.to_act == (CHANCE,):
-            return [Played(action=roll(now.state, history.rng("draw")))]
+            return [Played(action=scripted or roll(now.state, history.rng("draw")))]
+        if now.opinion:
+            return [self._another_go(history) or ruling(now.opinion, None)]
         if now.state.to_act == (JUDGE,):
-            return [ruling(now.opinion, None)] if now.opinion else [self._opinion(now)]
+            return [self._opinion(now)]
+        if scripted:
+            return [self.play(history, scripted)]
         if now.state.phase == "race":
-            return race(history, [])
+            return race(history, reactions(history, leaving_out=()))
         view = now.state.view(now.waiting.seats[0])
         return [self.play(history, choose(now.plan.setup, view, now.plan.difficulty, history.rng("move")))]
+
+    def _scripted(self, history: History) -> Action | None:
+        """The script's next action, for as long as the game has kept to it."""
+        done = history.now.actions
+        if done >= len(self._script):
+            return None
+        played = [entry.action for _, entry in history.trail if isinstance(entry, Played)]
+        return self._script[done] if played == self._script[:done] else None
+
+    def _another_go(self, history: History) -> Undo | None:
+        """A scripted ending starts afresh when its last telling is refused, lest a rival end instead."""
+        state, opinion = history.now.state, history.now.opinion
+        if not (self._script and opinion and isinstance(state, NeverEndingState)):
+            return None
+        if opinion.judged == "match" or state.tellings < TELLINGS or history.undos >= _FRESH_STARTS:
+            return None
+        # Each telling is an ending, an opinion and a verdict, and the last verdict is not in yet.
+        return Undo(undo=3 * TELLINGS - 1)
 
     def play(self, history: History, move: Action) -> Played:
         """The move with its words."""
@@ -82,28 +105,29 @@ class Computers:
         seed = history.rng(f"words {history.undos}").getrandbits(31)
         voice = now.plan.players[int(move.seat)].voice
         if now.needs_picture(move):
-            move = replace(move, picture=self.invent(history, voice))
+            move = replace(move, picture=self._invent(history))
         task = now.task(move)
         if task is None:
-            return spoken(now, move)
+            return now.spoken(move)
         if task.kind == "retelling":
-            return Played(action=move, text=_retelling(history, int(move.seat)))
-        told = self._once(
-            "words", (now.pieces, move, task, seed), lambda: self._tell(now, move, task, voice, seed)
-        )
+            return Played(
+                action=move, text=retelling(history, int(move.seat), may_forget=not self._scripted(history))
+            )
+        question = (now.pieces, move, task, seed)
+        with self._thinking:
+            # The last answer is kept, so that a turn told ahead of time is not told again.
+            if self._thought is None or self._thought[0] != question:
+                self._thought = (question, self._tell(now, move, task, voice, seed))
+            told = self._thought[1]
         name = self._needed_model().name
         other = None if name == history.header.model else name
         return Played(action=move, text=told.text, source=told.source, model=other)
 
-    def invent(self, history: History, voice: Voice | None) -> str:
-        """A picture for the jolly."""
+    def _invent(self, history: History) -> str:
         now, rng = history.now, history.rng("jolly")
         if now.plan.setup.game == "pizza":
-            return rng.choice(_JOLLY_CALLS)
-        teller, seed = self.storyteller(now, voice), rng.getrandbits(31)
-        return self._once(
-            "jolly", (now.pieces, seed), lambda: teller.invent_picture(now.pieces, seed=seed)
-        ).name
+            return jolly_call(rng)
+        return self.storyteller(now).invent_picture(now.pieces, seed=rng.getrandbits(31)).name
 
     def ideas(self, history: History, move: Action) -> list[Telling]:
         now, seed = history.now, history.rng("ideas").getrandbits(31)
@@ -122,13 +146,6 @@ class Computers:
         if task.mood:
             return teller.end(now.pieces, task.mood, seed=seed)
         return teller.tell(now.pieces, task.pictures, shape=task.shape, toward=_heading(now, move), seed=seed)
-
-    def _once(self, topic: str, question: object, think: Callable[[], Result]) -> Result:
-        """Keeps the last answer, so that a turn told ahead of time is not told again."""
-        with self._thinking:
-            if topic not in self._thoughts or self._thoughts[topic][0] != question:
-                self._thoughts[topic] = (question, think())
-            return cast(Result, self._thoughts[topic][1])
 
     def _opinion(self, now: Position) -> Opinion:
         turn = now.turns[-1]
@@ -156,66 +173,6 @@ def ruling(opinion: Opinion, fits: bool | None) -> Played:
     )
 
 
-def spoken(now: Position, move: Action) -> Played:
-    """A move whose words, if it has any, are given by the rules."""
-    if move.kind == "open":
-        return Played(action=move, text=OPENING)
-    if move.kind == "call" or move.named:
-        word = now.state.deck.picture(move.cards[0], move.picture).name
-        return Played(action=move, text=f"{word[:1].upper()}{word[1:]}!")
-    return Played(action=move)
-
-
-def reactions(history: History) -> list[Reaction]:
-    """How each computer in a Pizza! race answers the call."""
-    now, found = history.now, []
-    for seat in now.state.to_act:
-        if isinstance(seat, int) and seat not in now.plan.people:
-            rng = history.rng(f"race {seat}")
-            reaction = react(now.plan.setup, now.state.view(seat), now.plan.difficulty, rng)
-            move = reaction.action
-            if move.named and now.needs_picture(move):
-                move = replace(move, picture=rng.choice(_JOLLY_CALLS))
-            found.append(Reaction(move, reaction.seconds))
-    return found
-
-
-def race(history: History, people: Sequence[Reaction]) -> list[Played]:
-    """Everybody's answer to a call, in the order they came."""
-    now = history.now
-    return [
-        spoken(now, move) for move in settle(now.state, [*people, *reactions(history)], history.rng("ties"))
-    ]
-
-
-def names(word: str, card: Card) -> bool:
-    """Other names and a child's spelling count, and any word names the jolly (GP-4, GP-8)."""
-    from narrator.judging.retelling import check_retelling
-
-    return bool(word.strip()) and (card.kind == "jolly" or check_retelling(word, [card]).passed)
-
-
 def _heading(now: Position, move: Action) -> Mood | None:
     left = [now.state.deck[card] for card in now.state.hands[int(move.seat)] if card not in move.cards]
     return next((card.mood for card in left if card.mood), None) if len(left) <= _STEERING_HAND else None
-
-
-def _retelling(history: History, seat: int) -> str:
-    now = history.now
-    assert isinstance(now.state, RememberState)
-    pictures, pieces = now.state.story_pictures(), now.pieces
-    order = recall(now.state.view(seat), now.plan.difficulty, history.rng("recall"))
-    return (
-        " ".join(_repeat(pieces[n], pictures[n]) for n in order) or "Oh dear, I have forgotten how it goes."
-    )
-
-
-def _repeat(piece: str, picture: Card) -> str:
-    """A piece as a computer says it again: with its picture, and never with unsafe words."""
-    mention = f"Then came the {picture.name}."
-    if unsafe(mention):
-        mention = "Then came something else."
-    if unsafe(piece):
-        return mention
-    sentence = piece[:1].upper() + piece[1:] + ("" if piece.rstrip("\"'”’)").endswith(tuple(".!?…")) else ".")
-    return sentence if picture_spans(piece, [picture]) else f"{sentence} {mention}"

@@ -13,6 +13,9 @@ from rules import Action
 FORMAT: Final = "story-narrator-save"
 VERSION: Final = 1
 
+MAX_TEXT = 10_000
+MAX_PICTURE = 40
+
 Words = Annotated[str, AfterValidator(one_line)]
 
 

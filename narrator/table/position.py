@@ -117,6 +117,15 @@ class Position:
         """Whether the move plays the jolly, whose picture its player invents."""
         return any(self.state.deck[card].kind == "jolly" for card in move.cards)
 
+    def spoken(self, move: Action) -> Played:
+        """A move whose words, if it has any, are given by the rules."""
+        if move.kind == "open":
+            return Played(action=move, text="Once upon a time")
+        if move.kind == "call" or move.named:
+            word = self.state.deck.picture(move.cards[0], move.picture).name
+            return Played(action=move, text=f"{word[:1].upper()}{word[1:]}!")
+        return Played(action=move)
+
     def heard(self) -> tuple[Turn, ...]:
         """The turns that the players may look at now."""
         if self.plan.setup.game != "remember" or not self.state.to_act:
@@ -213,7 +222,7 @@ class Position:
             winners=outcome.winners if outcome else (),
             scores=self.state.scores,
             title=self.title,
-            text=story_text(self.turns),
+            text=story_text(self.turns) or " ".join(turn.text for turn in self.turns if turn.text),
             turns=self.turns,
             ending=next(endings, None),
         )

@@ -89,6 +89,13 @@ def read_history(path: Path) -> History:
     return _replay(_whole_lines(_read(path)), path)
 
 
+def is_save(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return FORMAT.encode() in file.read(100)
+
+
 def _cannot_save(path: Path, error: OSError) -> UserError:
     return UserError(f"The game cannot be saved in {path}: {error.strerror or error}.")
 

@@ -3,19 +3,32 @@
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
 from narrator.errors import NarratorError, UserError
 from narrator.models import Download, Model
 from narrator.opponents import Hint, Reaction, hint
-from narrator.table import computers
-from narrator.table.computers import Computers
-from narrator.table.entries import FORMAT, VERSION, Covered, Entry, Header, NextGame, Played, Titled, Undo
+from narrator.table import racing
+from narrator.table.computers import Computers, ruling
+from narrator.table.entries import (
+    FORMAT,
+    MAX_PICTURE,
+    MAX_TEXT,
+    VERSION,
+    Covered,
+    Entry,
+    Header,
+    NextGame,
+    Played,
+    Titled,
+    Undo,
+)
 from narrator.table.history import History
 from narrator.table.plan import Plan
 from narrator.table.position import Position, Task, Waiting, WaitingKind
+from narrator.table.racing import Slap
 from narrator.table.record import Record
 from narrator.table.transcript import Transcript, stories_in
 from narrator.table.view import TableView
@@ -24,8 +37,8 @@ from narrator.telling.style import Telling
 from narrator.text import one_line
 from rules import CHANCE, Action, IllegalMove
 
-MAX_TEXT = 10_000
-MAX_PICTURE = 40
+THREADS = "narrator-table"
+"""Begins the name of every thread that tells stories in the background."""
 
 
 class StaleError(UserError):
@@ -35,40 +48,34 @@ class StaleError(UserError):
         super().__init__("The game has moved on since then.")
 
 
-@dataclass(frozen=True)
-class Slap:
-    """A person's claim in a Pizza! race."""
-
-    seconds: float
-    word: str = ""
-    accepted: bool = False
-    """The people at the table take the word as naming the picture (GP-4)."""
-
-
 class Table:
     """Ask what it is `waiting` for, and give it that. Safe across threads; reading never waits.
 
     A request that raises has changed nothing. One that gives the `version` it saw is refused when stale.
     """
 
-    def __init__(self, history: History, model: Model | None, record: Record | None) -> None:
+    def __init__(self, history: History, computers: Computers, record: Record | None) -> None:
         self._history = history
         self._record = record
-        self._computers = Computers(model)
+        self._computers = computers
         self._writing = threading.Lock()
         self._commit(history, [])
 
     @classmethod
-    def begin(cls, plan: Plan, model: Model | None, save: Path | None = None) -> Self:
-        """Deal a new game, kept in `save` if that is given."""
+    def begin(
+        cls, plan: Plan, model: Model | None, save: Path | None = None, *, script: Sequence[Action] = ()
+    ) -> Self:
+        """Deal a new game, kept in `save` if that is given. Chance and the computers follow any `script`."""
         name = model.name if model and plan.needs_model else None
         header = Header(format=FORMAT, version=VERSION, model=name, plan=plan)
-        return cls(History.begin(header), model, Record.create(save, header) if save else None)
+        return cls(
+            History.begin(header), Computers(model, script), Record.create(save, header) if save else None
+        )
 
     @classmethod
     def resume(cls, save: Path, model: Model | None) -> Self:
         record, history = Record.reopen(save)
-        return cls(history, model, record)
+        return cls(history, Computers(model), record)
 
     def close(self) -> None:
         """Let another window open the save."""
@@ -118,10 +125,13 @@ class Table:
         """Fetch and load what this game needs now, not in the middle of a turn."""
         self._computers.prepare(self.plan)
 
-    def step(self) -> None:
-        """Play one computer move, or ask the judge. Slow; dropped if the game changes meanwhile."""
+    def step(self, *, stand_in: bool = False) -> None:
+        """Play one computer move, or ask the judge. Slow; dropped if the game changes meanwhile.
+
+        With `stand_in`, the computer also acts for people.
+        """
         history = self._history
-        if history.now.waiting.automatic:
+        if history.now.waiting.automatic or (stand_in and history.now.state.to_act):
             entries = self._computers.next_entries(history)
             with suppress(StaleError):
                 self._commit(history, entries)
@@ -135,7 +145,7 @@ class Table:
     def think_ahead(self) -> None:
         """Begin telling the next computer turn in the background, for `step` to find ready."""
         if self._computers.model and self.waiting.kind in ("computer", "ruling"):
-            threading.Thread(target=self._rehearse, args=(self._history,), daemon=True).start()
+            threading.Thread(target=self._rehearse, args=(self._history,), name=THREADS, daemon=True).start()
 
     def _rehearse(self, history: History) -> None:
         told = history.now.pieces
@@ -176,7 +186,7 @@ class Table:
             raise UserError(f"Say what the jolly shows, in {MAX_PICTURE} letters or fewer.")
         move = replace(move, picture=picture)
         if now.task(move) is None:
-            return self._commit(history, [computers.spoken(now, move)])
+            return self._commit(history, [now.spoken(move)])
         if not text:
             raise UserError("This move needs some words for the story.")
         if len(text) > MAX_TEXT:
@@ -191,30 +201,24 @@ class Table:
         """The people's word on an ending or a retelling. None lets the judge's opinion stand."""
         history = self._expecting("ruling", version)
         assert history.now.opinion is not None
-        self._commit(history, [computers.ruling(history.now.opinion, fits)])
+        self._commit(history, [ruling(history.now.opinion, fits)])
 
     def reactions(self) -> list[Reaction]:
         """When each computer will answer the current call. Secret until that moment comes."""
-        return computers.reactions(self._expecting("race", None))
+        return racing.reactions(self._expecting("race", None), leaving_out=self.plan.people)
 
     def names(self, seat: int, word: str) -> bool:
         """Whether a word names the card that this seat holds in Pizza!"""
-        state = self._history.now.state
-        return any(computers.names(word, state.deck[card]) for card in state.hands[seat])
+        return racing.names(self._history.now, seat, word)
 
     def race(self, slaps: Mapping[int, Slap], *, version: int | None = None) -> None:
         """Settle a call. A person who is left out, or has the wrong colour, keeps their card."""
         history = self._expecting("race", version)
-        now, claims = history.now, []
-        for seat, slap in slaps.items():
-            if seat not in now.waiting.seats:
-                raise UserError("That player is not in this race.")
-            word = one_line(slap.word)[:MAX_PICTURE]
-            named = bool(word) and (slap.accepted or self.names(seat, word))
-            move = Action(seat, "slap", now.state.hands[seat], named=named)
-            move = replace(move, picture=word if named and now.needs_picture(move) else "")
-            claims.append(Reaction(move, 0.0 if "untimed" in now.plan.setup.options else slap.seconds))
-        self._commit(history, computers.race(history, claims))
+        if not set(slaps) <= set(history.now.waiting.seats):
+            raise UserError("That player is not in this race.")
+        claims = [racing.claim(history.now, seat, slap) for seat, slap in slaps.items()]
+        rivals = racing.reactions(history, leaving_out=self.plan.people)
+        self._commit(history, racing.race(history, claims + rivals))
 
     def undo(self, *, version: int | None = None) -> None:
         """Take back the latest move by a person, and everything since."""

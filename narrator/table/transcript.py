@@ -88,7 +88,7 @@ class Transcript(BaseModel):
     scores: tuple[int, ...]
     title: str | None
     text: str
-    """The whole story, with a blank line between the stories of one deal."""
+    """The whole story, with a blank line between the stories of one deal. In Pizza!, the calls."""
     turns: tuple[Turn, ...]
     ending: Ending | None
 

@@ -21,6 +21,8 @@ class TableView:
     game: View
     turns: tuple[Turn, ...]
     """In Remember, only what was last said aloud, and nothing while a person retells."""
+    turns_taken: int
+    """How many there have been. `turns` are the latest of them."""
     open_sentence: str
     opinion: Opinion | None
     risky: tuple[Action, ...]
@@ -40,6 +42,7 @@ class TableView:
             waiting=now.waiting,
             game=game,
             turns=now.heard(),
+            turns_taken=len(now.turns),
             open_sentence=open_sentence(now.pieces) if board else "",
             opinion=now.opinion,
             risky=tuple(move for move in game.moves if board and board.gives_up_only_end(move)),

@@ -1,0 +1,180 @@
+"""`narrator play` and `narrator resume`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from narrator.cli.common import BaseUrlOption, ModelOption, at_terminal, notice
+from narrator.cli.options import (
+    DeckOption,
+    DifficultyOption,
+    GameArgument,
+    LevelOption,
+    PlayersOption,
+    RuleOption,
+    SeedOption,
+    VoiceOption,
+    chosen_deck,
+    game_named,
+    split_commas,
+)
+from narrator.cli.terminal.announcing import show_again
+from narrator.cli.terminal.sitting import Sitting
+from narrator.cli.waking import model_for, wake
+from narrator.errors import UserError
+from narrator.table import (
+    Plan,
+    SavedGame,
+    Table,
+    new_plan,
+    new_save_path,
+    saved_game,
+    saved_games,
+    saves_folder,
+)
+from narrator.table.record import read_history
+from narrator.table.saves import save_paths
+from rules import GAMES
+from rules.series import Scoring
+
+_SENDS = "The story, with whatever the players type,"
+_NO_TERMINAL = "There is no terminal to type on, so the computer plays every seat."
+
+
+def play(
+    game: GameArgument = "never-ending",
+    players: PlayersOption = None,
+    people: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=6, help="How many are people: 1 unless named.")
+    ] = None,
+    computers: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=6, help="How many are computers.")
+    ] = None,
+    name: Annotated[
+        list[str] | None,
+        typer.Option("--name", metavar="NAME", help="A person's name, youngest first; can be repeated."),
+    ] = None,
+    first: Annotated[
+        str | None, typer.Option(metavar="WHO", help="Who begins: a name, or a seat from 1.")
+    ] = None,
+    difficulty: DifficultyOption = "normal",
+    level: LevelOption = "middle",
+    voice: VoiceOption = None,
+    rule: RuleOption = None,
+    untimed: Annotated[bool, typer.Option("--untimed", help="Pizza! with no clock.")] = False,
+    deck: DeckOption = None,
+    series: Annotated[bool, typer.Option("--series", help="Play a game for each player.")] = False,
+    games: Annotated[int | None, typer.Option(metavar="N", help="Play a series of this many games.")] = None,
+    scoring: Annotated[Scoring, typer.Option(help="Score a series by points or by games won.")] = "points",
+    seed: SeedOption = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save here, not in the folder of saves.")
+    ] = None,
+    model: ModelOption = None,
+    base_url: BaseUrlOption = None,
+) -> None:
+    """Play against computer storytellers, or with friends. Every move is saved.
+
+    Type hint, undo, rules, story or quit at any question. With no terminal on standard input, the computer
+    plays every seat.
+    """
+    game = game_named(game)
+    names = _names(split_commas(name), people, players, computers)
+    seats = _seats(game, len(names), players, computers)
+    plan = new_plan(
+        game,
+        people=names if at_terminal() else (),
+        players=seats,
+        options=[*split_commas(rule), *(["untimed"] if untimed else [])],
+        deck=chosen_deck(deck, game, seats),
+        seed=seed,
+        difficulty=difficulty,
+        level=level,
+        voice=voice,
+        games=games if games is not None else seats if series else 1,
+        scoring=scoring,
+    )
+    plan = _beginning_with(plan, first, names)
+    opened = model_for(plan, model, base_url, sends=_SENDS)
+    if not at_terminal():
+        notice(_NO_TERMINAL)
+    wake(plan, opened)
+    with Table.begin(plan, opened, save or new_save_path(game)) as table:
+        Sitting(table, opened).play()
+
+
+def resume(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="FILE", help="A save. Without one, the last unfinished game.")
+    ] = None,
+    model: ModelOption = None,
+    base_url: BaseUrlOption = None,
+) -> None:
+    """Go on with a saved game, from the terminal or the browser, where it stopped."""
+    saved = saved_game(file) if file else _last_unfinished()
+    if saved.finished:
+        show_again(read_history(saved.path))
+        notice("That game is over. Start another with: narrator play")
+        return
+    opened = model_for(saved.plan, model or _same_model(saved), base_url, sends=_SENDS)
+    if saved.plan.people and not at_terminal():
+        notice(_NO_TERMINAL)
+    with Table.resume(saved.path, opened) as table:
+        wake(saved.plan, opened)
+        Sitting(table, opened).play()
+
+
+def _names(names: list[str], people: int | None, players: int | None, computers: int | None) -> list[str]:
+    if people is None:
+        left = players - computers if players is not None and computers is not None else len(names) or 1
+        people = max(min(left, 6), len(names))
+    if len(names) > people:
+        raise UserError(f"There are {len(names)} names, but --people is {people}.")
+    return names + [""] * (people - len(names))
+
+
+def _seats(game: str, people: int, players: int | None, computers: int | None) -> int:
+    if computers is None:
+        return max(GAMES[game].default_players, people) if players is None else players
+    if players not in (None, people + computers):
+        raise UserError(
+            f"People ({people}) and computers ({computers}) do not add up to --players {players}."
+        )
+    if people + computers == 1 and game == "never-ending":
+        raise UserError("Never Ending Stories needs two players. To play alone: narrator play solo")
+    return people + computers
+
+
+def _beginning_with(plan: Plan, first: str | None, given: list[str]) -> Plan:
+    if first is None:
+        return plan
+    for seat, player in enumerate(plan.players):
+        if first.strip().casefold() in (
+            str(seat + 1),
+            *map(str.casefold, [player.name, *given[seat : seat + 1]]),
+        ):
+            return plan.model_copy(update={"setup": plan.setup.model_copy(update={"first": seat})})
+    names = ", ".join(player.name for player in plan.players)
+    raise UserError(f"--first must be a seat from 1 to {len(plan.players)}, or one of: {names}.")
+
+
+def _last_unfinished() -> SavedGame:
+    paths = save_paths()
+    if not paths:
+        raise UserError(f"There is no saved game in {saves_folder()}. Start one with: narrator play")
+    # Damage to the latest save is reported, or an older game would quietly take its place.
+    latest = saved_game(paths[0])
+    return next((saved for saved in saved_games() if not saved.finished), latest)
+
+
+def _same_model(saved: SavedGame) -> str | None:
+    """A save may choose the built-in models. Only the user chooses one that is elsewhere."""
+    if saved.model is None or os.environ.get("NARRATOR_MODEL"):
+        return None
+    if saved.model not in ("local", "mock"):
+        raise UserError(
+            f"This game was told by {saved.model}. Choose a model to go on with: --model {saved.model}"
+        )
+    return saved.model

@@ -1,0 +1,69 @@
+"""Many games with no people at the table, several at a time."""
+
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from itertools import islice
+from random import Random
+
+from narrator.errors import UserError
+from narrator.models import Model
+from narrator.opponents import plan_game
+from narrator.table.plan import Plan
+from narrator.table.table import THREADS, Table
+from narrator.table.transcript import Transcript
+from rules import Action, Mood
+
+MAX_JOBS = 256
+_AHEAD = 4
+"""Games begun for each job, so that none is idle while a long game holds up the order."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Games that differ only in their seed."""
+
+    plan: Plan
+    model: Model | None
+    ending: Mood | None = None
+    cards: Sequence[str] = ()
+    titled: bool = False
+
+    def script(self, seed: int) -> list[Action]:
+        """The stacked deal that gives the ending and cards asked for. Raises UserError if there is none."""
+        if not (self.ending or self.cards):
+            return []
+        plan, rng = self.plan, Random(f"{seed}/script")
+        return plan_game(plan.setup, rng, ending=self.ending, cards=self.cards, difficulty=plan.difficulty)
+
+    def tell(self, seeds: Iterable[int], *, jobs: int = 1, in_order: bool = True) -> Iterator[Transcript]:
+        """Each game as soon as it can be given. Only a few for each job are ever in memory."""
+        if not 1 <= jobs <= MAX_JOBS:
+            raise UserError(f"The number of jobs must be from 1 to {MAX_JOBS}, not {jobs}.")
+        stop, seeds = threading.Event(), iter(seeds)
+        if jobs == 1:
+            yield from (self._game(seed, stop) for seed in seeds)
+            return
+        pool = ThreadPoolExecutor(jobs, thread_name_prefix=THREADS)
+        begun: list[Future[Transcript]] = []
+        try:
+            while begun := begun + [
+                pool.submit(self._game, seed, stop) for seed in islice(seeds, jobs * _AHEAD - len(begun))
+            ]:
+                done = wait(begun[:1] if in_order else begun, return_when=FIRST_COMPLETED).done
+                # Finished stories are handed over before a failure is.
+                for game in sorted(done, key=lambda game: game.exception() is not None):
+                    begun.remove(game)
+                    yield game.result()
+        finally:
+            stop.set()
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _game(self, seed: int, stop: threading.Event) -> Transcript:
+        table = Table.begin(self.plan.model_copy(update={"seed": seed}), self.model, script=self.script(seed))
+        while table.waiting.automatic and not stop.is_set():
+            table.step()
+        if self.titled:
+            table.give_title()
+        return table.transcript()
