@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from narrator.classroom.grid import Line
-from narrator.classroom.headers import ROLES, Role, key, meaning, our_columns
+from narrator.classroom.headers import ROLES, Role, is_prose, key, meaning, our_columns
 from narrator.classroom.options import ChoiceNeeded, SheetOptions
 from narrator.classroom.verdicts import read_verdict
 from narrator.judging import read_mood
@@ -34,15 +34,17 @@ def find_columns(headers: Sequence[str], lines: Sequence[Line], options: SheetOp
     return _Finder(headers, lines, name).find(options)
 
 
-def guess_headers(lines: Sequence[Line]) -> list[str] | None:
+def guess_headers(lines: Sequence[Line], *, one_card: bool) -> list[str] | None:
     """Headers for a sheet that starts straight in with a pupil, where the cells leave no doubt."""
     first = lines[0]
     columns = range(len(first.cells))
     cards = [column for column in columns if first.text(column).isascii() and _is_card(first.text(column))]
     prose = [column for column in columns if _mostly(lines, column, lambda text: len(text.split()) > 3)]
-    if len(cards) != 1 or len(prose) != 1:
+    if len(prose) != 1 or len(cards) > 1:
         return None
-    headers = [{cards[0]: "Card", prose[0]: "Ending"}.get(column, "") for column in columns]
+    if not cards and not (one_card and is_prose(first.text(prose[0]))):
+        return None
+    headers = ["Card" if column in cards else "Ending" if column in prose else "" for column in columns]
     names = [c for c in columns if not headers[c] and _mostly(lines, c, lambda text: text[0].isalpha())]
     if names:
         headers[names[0]] = "Name"

@@ -1,6 +1,7 @@
 """Rows of cells, as every kind of file is first read, before any column has a meaning."""
 
 import datetime
+import string
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,6 +10,11 @@ from narrator.classroom import limits
 from narrator.text import printable
 
 Cell = str | int | float | datetime.date | datetime.time | datetime.timedelta
+# Letters typed on an East Asian keyboard, and the invisible spaces and hyphens of a web page.
+_PLAIN = {ord(letter) + 0xFEE0: letter for letter in string.ascii_letters + string.digits} | {
+    0x200B: "",
+    0xAD: "",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +43,8 @@ def tidy(cell: Cell) -> str:
     """The cell as text, the same however it was typed or stored."""
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    text = unicodedata.normalize("NFC", printable(str(cell)))
-    return "\n".join(" ".join(line.split()) for line in text.replace("\u200b", "").splitlines()).strip()
+    text = unicodedata.normalize("NFC", printable(str(cell)).translate(_PLAIN))
+    return "\n".join(" ".join(line.split()) for line in text.splitlines()).strip()
 
 
 def filled(lines: Iterable[Line], name: str) -> list[Line]:

@@ -97,7 +97,7 @@ def find_header(lines: Sequence[Line], options: SheetOptions) -> Header | None:
         cells = [text for cell in line.cells if (text := tidy(cell))]
         if not cells or cells[0].startswith("# ") or any(key(cell) in MOODS for cell in cells):
             continue
-        roles = {chosen.get(key(cell)) or meaning(cell)[0] for cell in cells if not _is_prose(cell)} - {None}
+        roles = {chosen.get(key(cell)) or meaning(cell)[0] for cell in cells if not is_prose(cell)} - {None}
         named = sum(key(cell) in chosen for cell in cells)
         length = max(len(cell.split()) for cell in cells)
         if len(roles) == 1 and not named and length > 4 and not cells[-1].endswith(("?", ":", "here")):
@@ -108,8 +108,8 @@ def find_header(lines: Sequence[Line], options: SheetOptions) -> Header | None:
     return best
 
 
-def _is_prose(cell: str) -> bool:
+def is_prose(cell: str) -> bool:
     asks = re.match(
         r"(?:please|write|type|finish|continue|what|which|how|now|choose|pick|your)\b", cell.lower()
     )
-    return len(cell.split()) > 6 and not asks
+    return len(cell.split()) > (2 if cell.endswith((".", "!")) else 6) and not asks

@@ -3,11 +3,13 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from narrator.classroom import limits
 from narrator.classroom.grid import Cell, Grid, Line
 from narrator.errors import UserError
 
+_OBJECT_START = re.compile(r"^(?=[ \t[]*+\{)", re.MULTILINE)
 _NOT_DATA = ("//", "#", "```")
 
 
@@ -47,11 +49,29 @@ def _records(text: str) -> Iterator[tuple[str, object]]:
         for number, item in enumerate(whole if isinstance(whole, list) else [whole], 1):
             yield f"item {number}", item
         return
-    # Not splitlines(): that also breaks at U+2028, which JSON allows inside a string.
-    for number, line in enumerate(text.split("\n"), 1):
-        line = line.strip().removesuffix(",")
-        if line not in ("", "[", "]") and not line.startswith(_NOT_DATA):
-            yield f"line {number}", _parse(line)
+    # An object may be spread over several lines, but a broken one must not take the next with it.
+    number = 1
+    for piece in _OBJECT_START.split(text):
+        record, end = _first_object(piece)
+        if end:
+            yield f"line {number}", record
+        # Not splitlines(): that also breaks at U+2028, which JSON allows inside a string.
+        for offset, line in enumerate(piece[end:].split("\n"), piece.count("\n", 0, end)):
+            if line.strip(" \t[],") and not line.lstrip().startswith(_NOT_DATA):
+                yield f"line {number + offset}", None
+                break
+        number += piece.count("\n")
+
+
+def _first_object(piece: str) -> tuple[object, int]:
+    """The object that a piece begins with and where it ends, or 0 if there is none."""
+    start = len(piece) - len(piece.lstrip(" \t["))
+    if not piece.startswith("{", start):
+        return None, 0
+    for attempt in (piece, re.sub(r",(?=\s*+\}[\s,\]]*+\Z)", " ", piece)):
+        with suppress(ValueError, RecursionError):
+            return json.JSONDecoder(strict=False).raw_decode(attempt, start)
+    return None, 0
 
 
 def _parse(text: str) -> object:

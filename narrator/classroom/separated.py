@@ -6,8 +6,9 @@ from itertools import islice
 
 from narrator.classroom import limits
 from narrator.classroom.grid import Grid, Line, filled
-from narrator.classroom.headers import find_header
+from narrator.classroom.headers import find_header, key
 from narrator.classroom.options import SheetOptions
+from rules.cards import MOODS
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_CHARS = 200_000
@@ -27,7 +28,12 @@ def _fit(sample: str, separator: str, options: SheetOptions) -> tuple[int, int]:
     lines = list(islice(_lines(sample, separator), 2 * limits.HEADER_WITHIN_ROWS))
     header = find_header(lines, options)
     widths = [len(line.cells) for line in lines if len(line.cells) > 1]
-    return header.roles if header else 0, max(map(widths.count, widths), default=0)
+    regular = max(map(widths.count, widths), default=0)
+    # In a bare list of endings the commas are the pupils' own.
+    punctuation = sample.count(separator) == sample.count(f"{separator} ") > 0 and not any(
+        key(str(cell)) in MOODS for line in lines for cell in line.cells
+    )
+    return header.roles if header else 0, -1 if punctuation else regular
 
 
 def _lines(text: str, separator: str) -> Iterator[Line]:

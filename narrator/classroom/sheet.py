@@ -94,7 +94,7 @@ def _split_header(
         raise UserError(f"{name} is empty.")
     header = find_header(grid.lines, options)
     if header is None or header.roles == 1:
-        if guessed := guess_headers(grid.lines):
+        if guessed := guess_headers(grid.lines, one_card=options.card is not None):
             notes.append(
                 f"There is no header row, so the columns were read as: {', '.join(filter(None, guessed))}."
             )
@@ -168,7 +168,6 @@ def _row(line: Line, columns: Columns, kept: list[int], options: SheetOptions, n
         text,
         story,
         teacher,
-        problem
-        and f"{line.place[0].upper() + line.place[1:] if ' ' in line.place else line.place}: {problem}",
+        problem and f"In {line.place}: {problem}",
         tuple(line.cells[column] if column < len(line.cells) else "" for column in kept),
     )

@@ -100,9 +100,7 @@ def mark(
     for note in sheet.notes[:_MOST_NOTES]:
         notice(note)
     if len(sheet.notes) > _MOST_NOTES:
-        notice(
-            f"There are {len(sheet.notes) - _MOST_NOTES} more notes on the sheet; the .html report lists them."
-        )
+        notice(f"There are {len(sheet.notes) - _MOST_NOTES} more notes; the .html report lists them all.")
 
     opened = open_cli_model(model, base_url, sends="Your pupils' writing, without the name column,")
     coming = mark_rows(sheet, opened, fresh=fresh)

@@ -1,0 +1,90 @@
+import json
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from narrator.cli.app import app
+from narrator.models.scripted import ScriptedModel
+
+CLASS = "name,card,ending\n[red]Al[/end],happy,They all cheered and hugged the \x1b[2Jbear.\nBo,sad,\n"
+
+
+@pytest.fixture(autouse=True)
+def sheet(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("class.csv").write_text(CLASS)
+
+
+def mark(*args, file="class.csv"):
+    return CliRunner().invoke(app, ["mark", file, "--model", "mock", *args])
+
+
+def test_json_is_one_object_a_line_in_order():
+    result = mark("--json")
+    first, second = map(json.loads, result.stdout.splitlines())
+    assert result.exit_code == 0
+    assert first.keys() >= {"name", "text", "card", "verdict", "mood", "confidence", "reason", "tip", "model"}
+    assert (first["text"], first["verdict"]) == ("They all cheered and hugged the bear.", "match")
+    assert (second["name"], second["verdict"], second["mood"]) == ("Bo", "not_judged", None)
+
+
+def test_the_table_shows_text_as_text():
+    result = mark()
+    assert "[red]Al[/end]" in result.stdout
+    assert "\x1b[2J" not in result.stdout
+    assert "1 match, 1 not judged. Mock marks" in result.stderr
+
+
+def test_several_files_from_one_run():
+    assert mark("--out", "new/marks.XLSX", "--out", "report.html", "--slips", "slips.html").exit_code == 0
+    assert Path("new/marks.XLSX").read_bytes().startswith(b"PK")
+    assert "for the teacher only" in Path("report.html").read_text(encoding="utf-8")
+    assert "for the teacher only" not in Path("slips.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("args", "complaint"),
+    [
+        (["--out", "./class.csv"], "never overwritten"),
+        (["--out", "linked.csv"], "never overwritten"),
+        (["--out", "marks.pdf"], "End the name in .csv"),
+        (["--slips", "slips.csv"], "ends in .html"),
+        (["--card", "cross"], "not an End card"),
+        (["--ending-column", "story"], "no column “story”"),
+    ],
+)
+def test_a_mistake_is_one_message_before_any_marking(args, complaint):
+    Path("linked.csv").hardlink_to("class.csv")
+    result = mark(*args)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert complaint in result.stderr
+    assert Path("class.csv").read_text() == CLASS
+
+
+def test_verdicts_typed_into_the_marks_are_not_overwritten():
+    mark("--out", "marks.csv")
+    assert mark("--out", "marks.csv").exit_code == 0
+    edited = Path("marks.csv").read_bytes().replace(b"bear.,,", b"bear.,no,")
+    Path("marks.csv").write_bytes(edited)
+    assert "verdicts of your own" in mark("--out", "marks.csv").stderr
+    assert Path("marks.csv").read_bytes() == edited
+    assert json.loads(mark("--json", file="marks.csv").stdout.split("\n")[0])["verdict"] == "mismatch"
+
+
+def test_a_remote_model_is_announced_and_its_failure_still_gives_every_row(monkeypatch):
+    model = ScriptedModel([])
+    model.remote_host = "models.example"
+    monkeypatch.setattr("narrator.cli.common.open_model", lambda *args, **options: model)
+    result = mark("--json", "--out", "marks.csv")
+    assert result.exit_code == 1
+    assert "models.example" in result.stderr.splitlines()[0]
+    assert [json.loads(line)["verdict"] for line in result.stdout.splitlines()] == ["not_judged"] * 2
+    assert Path("marks.csv").exists()
+
+
+def test_forgetting_a_sheet():
+    mark()
+    assert "judged before" in mark().stderr
+    assert "Deleted 1 " in mark("--forget").stderr
+    assert "judged before" not in mark().stderr
