@@ -9,7 +9,9 @@ from narrator.judging.retelling.mentions import Finder, Mention
 from narrator.judging.retelling.names import plain
 from rules.cards import Card
 
-_WISH = re.compile(r"\b(want|wish|hop(e|ing)|dream|need|search|look(ed|ing|s)? for|plan(ned|s)|promis)")
+_WISH = re.compile(
+    r"\b(want|wish|hop(e|ing)|dream|need|search|(look(ed|ing|s)?|hungry|wait(ed|ing)) for|plan(ned|s)|promis)"
+)
 _SECOND_THOUGHTS = re.compile(r"\b(no wait|wait no|oh no i|oops|sorry|i mean|actually|no first|hang on)\b")
 _EARLIER = r"(?:but |oh |and )*(?:before that|but first|earlier)\b"
 _PAST = r"(?:he|she|they|it|we|i|the \w+ had|\w+ing)\b"
@@ -117,8 +119,8 @@ def _why(missed: Sequence[Card], swapped: Sequence[tuple[Card, Card]]) -> str:
     sentences = []
     if missed:
         *others, last = (_the(card) for card in missed)
-        listed = f"{', '.join(others)} and {last} were" if others else f"{last} was"
-        sentences.append(f"{listed} missing.")
+        listed = f"{', '.join(others)} and {last}" if others else last
+        sentences.append(f"The retelling left out {listed}.")
     sentences += [f"{_the(first)} came before {_the(second)} in the story." for first, second in swapped]
     return " ".join(sentence[0].upper() + sentence[1:] for sentence in sentences)
 

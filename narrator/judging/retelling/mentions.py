@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from narrator.inflection import inflections
 from narrator.judging.retelling.names import SMALL_WORDS, Name, names_of, plain
-from narrator.judging.retelling.spelling import could_spell, is_real
+from narrator.judging.retelling.spelling import RARE_WORD, could_spell, is_real
 from rules.cards import Card
 
 CLUE_SPAN = 8
@@ -84,7 +84,7 @@ class Finder:
                 form = self._forms["".join(words[at : at + length])]
                 for picture in _sure(form) or form:
                     mentions[picture][at] = form[picture]
-            elif words[at] not in SMALL_WORDS:
+            elif words[at] not in SMALL_WORDS or (at and words[at - 1] in ("a", "the")):
                 unread.append(at)
             at += length or 1
 
@@ -122,11 +122,13 @@ class Finder:
                 meant = "".join(name)
                 # Two words are only ever a long name taken apart, and a loose name needs a plain misspelling.
                 if (joined != written and len(meant) < max(7, len(joined) - 1)) or (
-                    name not in names.own and (len(meant) < 4 or is_real(joined))
+                    name not in names.own and len(meant) < (6 if is_real(joined) else 4)
                 ):
                     continue
-                if could_spell(joined, meant, shaky=shaky) or (
-                    joined[-1] in "sz" and could_spell(joined[:-1], meant, shaky=False)
+                if could_spell(joined, meant, shaky=shaky and name in names.own) or (
+                    joined[-1] in "sz"
+                    and not is_real(joined, RARE_WORD)
+                    and could_spell(joined[:-1], meant, shaky=False)
                 ):
                     yield picture
                     break

@@ -12,9 +12,10 @@ from narrator.inflection import inflections
 from rules.cards import Card
 
 Name = tuple[str, ...]
-_SMALL_WORDS = """a an the some of in on at to with from for and or but so that this it its he she they him her them
-his their my your our i you we was were is are be been had has have did do then there when who which because as by
-up out into not no very once upon time one day named called"""
+_SMALL_WORDS = """
+a an the some of in on at to with from for and or but so that this it its he she they him her them his their
+my your our i you we was were is are be been had has have did do then there when who which because as by up
+out into not no very once upon time one day named called would could where while here"""
 SMALL_WORDS = frozenset(_SMALL_WORDS.split())
 # Chinese and Japanese have no spaces, so each character is a word. So is each emoji.
 _WORD = re.compile(r"[\u3040-\u9fff\u2600-\u27bf\U0001f300-\U0001faff]|[^\W_\u3040-\u9fff]+")

@@ -4,10 +4,12 @@ import re
 from functools import cache, lru_cache
 
 from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, LCSseq
 
 REAL_WORD = 3.2
 """A word this common (Zipf scale) is taken to mean itself."""
+RARE_WORD = 2.4
+"""From here up to that, it may be a rare word or a common mistake."""
 RIVALS = 6000
 """How many of the commonest words a misspelling is also tried against."""
 
@@ -27,17 +29,19 @@ _SOUNDS = [
         ("(?<=[aeiou])gh", ""),
         ("(?<=s)t(?=le|en$)", ""),
         ("(?<=s)ch(?=oo)|ch(?=r)", "k"),
-        ("t?ch|t(?=ure)", "1"),
+        ("ture(?=s?$)", "cher"),
+        ("t?ch", "1"),
         ("sh|[ts]i(?=on)|ci(?=a)", "2"),
         ("th", "3"),
         ("s?c(?=[eiy])|z", "s"),
         ("qu", "kw"),
         ("ck|c|q", "k"),
         ("x", "ks"),
-        ("dg|g(?=e$|ic|ik|ia|ir[a])", "j"),
+        ("dg|g(?=e$)", "j"),
         (f"(?<={_C})(le|[aeiou]l)$(?<=....)", "Rl"),
-        ("(?<=..)(ear|air|are)(?=s?$)", "Ar"),
-        *((f"{v}({_C})e(?=s?$)", v.upper() + r"\1") for v in "aeiou"),
+        ("(?<=[bpw])ear|air|are(?=s?$)", "Ar"),
+        ("ower", "our"),
+        *((f"(?<![aeiou]){v}({_C})e(?=s?$)", v.upper() + r"\1") for v in "aeiou"),
         ("ai|ay", "A"),
         ("ee|ea|ey$|ie(?=.)", "E"),
         ("oa|oe$|ow$|o$", "O"),
@@ -50,6 +54,22 @@ _SOUNDS = [
         ("[eiu]r(?![aeiouE])", "R"),
         ("(?<=...)e$", ""),
         (r"(.)\1", r"\1"),
+    )
+]
+# Letters that may be said another way, or that children hear another way.
+_OR_ELSE = [
+    (re.compile(spelling), other)
+    for spelling, other in (
+        ("izz", "eets"),
+        ("g(?=[eiy])", "j"),
+        ("dr", "jr"),
+        ("tr", "chr"),
+        ("th", "f"),
+        ("^u(?=.[aeiou])", "yu"),
+        ("a(?=s[st]|ff|na)", "ar"),
+        ("^isl", "il"),
+        ("er$", "a"),
+        ("aw|au|al(?=l)", "or"),
     )
 ]
 _SHORT = str.maketrans("AEIOUW", "aeiouo")
@@ -76,10 +96,11 @@ def _bones(word: str) -> str:
     return re.sub("[aeiou]", "", _rough(word)).translate(_MUDDLED)
 
 
-def is_real(word: str) -> bool:
+@lru_cache(maxsize=20_000)
+def is_real(word: str, least: float = REAL_WORD) -> bool:
     from wordfreq import zipf_frequency  # slow to load
 
-    return bool(zipf_frequency(word, "en") >= REAL_WORD)
+    return bool(zipf_frequency(word, "en") >= least)
 
 
 def _distance(written: str, meant: str) -> float:
@@ -111,9 +132,20 @@ def could_spell(written: str, meant: str, *, shaky: bool) -> bool:
         return False
     if sound(written) == sound(meant):
         return True
-    if OSA.distance(written, meant) > max(len(meant) * 0.7, 2):
-        return False
     if is_real(written):
-        return shaky and _rough(written) == _rough(meant) and len(written) <= len(meant)
-    distance = _distance(written, meant)
+        letters_dropped = LCSseq.similarity(written, meant) == len(written)
+        return shaky and letters_dropped and _rough(written) == _rough(meant)
+    ways = [way for way in _ways(meant) if OSA.distance(written, way) <= max(len(way) * 0.7, 2)]
+    if is_real(written, RARE_WORD):
+        # "baboon" is not "balloon": only the vowels may be wrong, or two letters change places.
+        ways = [way for way in ways if _bones(written) == _bones(way) or sorted(written) == sorted(way)]
+    distance = min((_distance(written, way) for way in ways), default=9.0)
     return distance <= 0.65 + 0.2 * len(meant) and distance <= _nearest_rival(written) + 0.45
+
+
+@lru_cache(maxsize=4096)
+def _ways(word: str) -> frozenset[str]:
+    ways = {word}
+    for spelling, other in _OR_ELSE:
+        ways |= {spelling.sub(other, way) for way in ways}
+    return frozenset(ways)

@@ -18,6 +18,10 @@ _NO_MODEL = re.compile(
 )
 
 
+class UnknownModelError(ModelError):
+    """The server is there, and does not know the model's name."""
+
+
 @dataclass
 class Failure(Exception):
     kind: Literal["unreachable", "slow", "dropped", "garbled", "status"]
@@ -64,7 +68,10 @@ class Failure(Exception):
             return BadReplyError(f"{server} blocked the text with its content filter.")
         if self.status in (400, 413) and TOO_LONG.search(self.said):
             return BadReplyError(f"The text is too long for the model {endpoint.model}.{quoted}")
-        return ModelError(f"{server} {self._cause(endpoint, said, quoted)}")
+        unknown = self.status == 404 or _NO_MODEL.search(self.said)
+        return (UnknownModelError if unknown else ModelError)(
+            f"{server} {self._cause(endpoint, said, quoted)}"
+        )
 
     def _cause(self, endpoint: Endpoint, said: str, quoted: str) -> str:
         if 300 <= self.status < 400:
@@ -81,9 +88,11 @@ class Failure(Exception):
             return "says that the account is out of credit or quota. Check its billing page."
         if self.status < 500 and _NO_MODEL.search(self.said):
             fix = (
-                f"Fetch it with `ollama pull {endpoint.model}`." if endpoint.is_ollama else "Check the name."
+                f"Fetch it with `ollama pull {endpoint.model}`."
+                if endpoint.is_ollama
+                else "Check the name, which `narrator doctor` helps with."
             )
-            return f"has no model called {endpoint.model!r}. {fix} `narrator doctor` lists the models it has."
+            return f"has no model called {endpoint.model!r}. {fix}"
         if self.wrong_path:
             return (
                 f"found nothing there ({self.status}). "

@@ -1,6 +1,7 @@
 """Child safety: finds words that a storyteller should neither say nor build on."""
 
 from narrator.telling.safety.lexicon import BANNED_WORDS, HARMLESS, RULES
+from narrator.telling.safety.roles import mark_roles
 from narrator.telling.safety.undisguise import plain_words
 
 __all__ = ["BANNED_WORDS", "unsafe"]
@@ -8,7 +9,7 @@ __all__ = ["BANNED_WORDS", "unsafe"]
 
 def unsafe(text: str) -> str | None:
     """The kind of harm: sexual, self-harm, hate, gore, cruelty, drugs, danger or swearing. Or None."""
-    words = plain_words(text)
+    words = mark_roles(plain_words(text))
     for _, start, end in list(HARMLESS.find(words)):
         words[start:end] = ["_"] * (end - start)
     return next((kind for kind, _, _ in RULES.find(words)), None)

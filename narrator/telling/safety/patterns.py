@@ -8,6 +8,8 @@ A pattern is a run of steps:
     ~3             up to three words, within the sentence
     !off|up        the next word is none of these
     <!the|a        the word before is none of these (first step only)
+
+Two runs joined by & may come in either order in one sentence.
 """
 
 from collections import defaultdict
@@ -40,6 +42,11 @@ class Step:
         return [*ends, at] if self.optional else ends
 
 
+def _orders(pattern: str) -> list[str]:
+    first, both, second = pattern.partition(" & ")
+    return [f"{first} ~16 {second}", f"{second} ~16 {first}"] if both else [pattern]
+
+
 class Patterns:
     """Patterns filed under their first words, so that an ordinary word costs one look-up."""
 
@@ -48,7 +55,7 @@ class Patterns:
         self._compiled: dict[str, Phrases] = {}
         self._by_first: dict[str, list[tuple[str, Phrases, list[Step]]]] = defaultdict(list)
         for kind, patterns in kinds.items():
-            for pattern in patterns:
+            for pattern in (order for listed in patterns for order in _orders(listed)):
                 parts = pattern.split()
                 not_after = self.phrases(parts.pop(0)[2:]) if pattern.startswith("<!") else {}
                 steps = [self._step(part) for part in parts]
@@ -79,7 +86,7 @@ class Patterns:
 
     def _spell_out(self, choices: Iterable[str]) -> Iterator[tuple[str, ...]]:
         for choice in choices:
-            if choice.isupper():
+            if choice in self._classes:
                 yield from self._spell_out(self._classes[choice].split())
             else:
                 yield from product(*(inflections(w[:-1]) if w[-1] == "+" else [w] for w in choice.split("_")))

@@ -36,6 +36,7 @@ _SOUNDS = [
     (re.compile(spelling), sound)
     for spelling, sound in (
         ("ph", "f"),
+        ("(?<=[klmnprs])[ei]d$", "d"),
         ("^kn", "n"),
         ("x", "ks"),
         ("c(?=[eiy])|z", "s"),
@@ -48,8 +49,7 @@ _SOUNDS = [
         (r"(?<=[aeiou][^aeiouy])[aeiouy]+|(?<=[aeiou][^aeiouy]{2})[aeiouy]+(?=.)", "e"),
     )
 ]
-REAL_WORD = 3.0
-"""A word this common (Zipf scale) is taken as written."""
+_EMPHASIS = re.compile(r"(?<![\w*])\*{1,3}(\w[^*]{0,200})\*{1,3}(?![\w*])")
 
 
 def plain_words(text: str) -> list[str]:
@@ -59,7 +59,7 @@ def plain_words(text: str) -> list[str]:
             text = text.replace(sign, meaning)
         letters = unicodedata.normalize("NFKD", text).translate(_LOOK_ALIKES)
         text = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))
-    text = _BROKEN.sub(_mend, _SPACED.sub(_close_up, text))
+    text = _BROKEN.sub(_mend, _SPACED.sub(_close_up, _EMPHASIS.sub(r"\1", text)))
     words: list[str] = []
     for token in _TOKEN.findall(text):
         if token in ".!?;":
@@ -109,10 +109,13 @@ def _unmask(word: str, is_name: bool) -> str:
         return _fill_in(blanked) or _unmask(re.sub("[^a-z]", "", word.translate(_LEET)), is_name)
     if root := _ROOTS.search(word):
         return root[0]
-    if is_name and not re.search(r"(.)\1\1", word):
+    stretched = re.search(r"(.)\1\1", word)
+    sound = _sound(word)
+    meant = _by_sound().get(sound)
+    if not meant or len(sound) < 3 or (is_name and not stretched):
         return word
-    meant = _by_sound().get(_sound(word))
-    return meant if meant and not _is_real(word) else word
+    # A banned word stops a text by itself, so even a rare real word ("rapped") must not be taken for one.
+    return meant if stretched or _frequency(word) < (1.6 if meant in BANNED_WORDS else 3.0) else word
 
 
 def _fill_in(word: str) -> str | None:
@@ -132,7 +135,7 @@ def _by_sound() -> dict[str, str]:
     return {_sound(word): word for word in sorted(WATCHED_WORDS, key=lambda w: (-len(w), w))}
 
 
-def _is_real(word: str) -> bool:
+def _frequency(word: str) -> float:
     from wordfreq import zipf_frequency  # slow to load, and seldom needed
 
-    return bool(zipf_frequency(word, "en") >= REAL_WORD)
+    return float(zipf_frequency(word, "en"))
