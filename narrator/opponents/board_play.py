@@ -2,7 +2,7 @@
 
 from random import Random
 
-from narrator.opponents.hands import ACTION, BLUE, DEAD, END, WILD, dead_sort, sort_of, tally
+from narrator.opponents.hands import ACTION, BLUE, DEAD, END, WILD, sort_of, tally
 from rules import Action, Deck, NeverEndingView
 
 
@@ -26,24 +26,20 @@ def easy(deck: Deck, view: NeverEndingView, moves: list[Action], rng: Random) ->
 
 
 def normal(deck: Deck, view: NeverEndingView, moves: list[Action], rng: Random) -> Action:
-    """Keeps an End, sheds dead cards, pairs actions, and saves a wild for when it is stuck."""
+    """Keeps an End, sheds dead cards and pairs actions, but does not plan where the chain goes."""
+    if any(move.spaces for move in moves):
+        pairs = [move for move in moves if len(move.cards) == 2]
+        return rng.choice(pairs) if pairs else at_random(moves, rng)
     hand = tally(deck, view.hand)
-    ends = sum(deck[card].kind == "end" for card in view.hand)
+    spare_end = sum(deck[card].kind == "end" for card in view.hand) > 1
 
-    def worth(move: Action) -> float:
+    def use(move: Action) -> int:
+        """How much the card would be missed."""
         sort = sort_of(deck[move.cards[0]])
-        if move.kind == "lay":
-            return 100 + 10 * len(move.cards) + hand[sort]
-        if move.kind == "wild":
-            return 40 if dead_sort(hand) is None else 15
-        if sort == DEAD or (sort == END and ends > 1):
-            return 30 + 5 * (move.kind == "discard") + (sort == DEAD)
+        if sort == DEAD or (sort == END and spare_end):
+            return 0 if move.kind == "discard" else 1
         if sort == ACTION:
-            return 20 if hand[ACTION] > hand[BLUE] else 0
-        if sort in (END, WILD):
-            return -10 if sort == END else -5
-        return 0.5 if sort == BLUE and hand[ACTION] else hand[sort]
+            return 2 if hand[ACTION] > hand[BLUE] else 4
+        return 5 if sort in (END, WILD) else 3
 
-    worths = [worth(move) for move in moves]
-    best = max(worths)
-    return rng.choice([move for move, value in zip(moves, worths, strict=True) if value == best])
+    return min(rng.sample(moves, len(moves)), key=use)

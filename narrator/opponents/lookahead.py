@@ -1,78 +1,103 @@
-"""Hard play on the board: weigh each move by the next player's replies and the turns left after them."""
+"""Hard play on the board: look three moves ahead (mine, the next player's, mine) and weigh both hands."""
 
 from collections import Counter
+from math import log
 from random import Random
 
-from narrator.opponents import hands
-from narrator.opponents.hands import END, WILD, Colours, Tally
+from narrator.opponents.hands import ACTION, EMPTY, END, Tally, plus, sort_of, tally
+from narrator.opponents.prospects import ANY_COLOUR, DISCOUNT, fits, prospects
 from rules import COLOURS, Action, NeverEndingView, Setup
 from rules.protocol import without
 
-_GUESSES = 12
-_HOLDS_END = 0.55
-"""Players keep an End once they have one, so they hold it more often than a fresh draw would."""
-_END_RETURNED = 0.15
-"""The cost, in turns, of putting an End where a rival may draw it."""
-_ANYWHERE: Colours = frozenset(range(4))
+_GUESSES = 16
+_RIVAL_NOW, _RIVAL_LATER = 0.8, 0.5
+"""How much slowing the rival counts beside my own speed, on their next turn and the one after."""
+_SPARE_WILD = 0.96
+"""A wild kept can block or unblock later, which its prospect does not count."""
+_USUAL = 0b0111
 
 
 def hard(setup: Setup, view: NeverEndingView, moves: list[Action], rng: Random) -> Action:
-    table = _Table(setup, view, rng)
-    return min(rng.sample(moves, len(moves)), key=table.cost)
+    return max(rng.sample(moves, len(moves)), key=_Lookahead(setup, view, rng).worth)
 
 
-class _Table:
+class _Lookahead:
     def __init__(self, setup: Setup, view: NeverEndingView, rng: Random) -> None:
         assert setup.board is not None and view.seat is not None
-        self.deck, self.board, self.view = setup.deck, setup.board, view
-        self.filled = {space for space, _ in view.board}
+        self.deck, self.view, self.prospects = setup.deck, view, prospects()
+        self.neighbours = setup.board.neighbours
+        self.colour = {space: COLOURS.index(c) for space, c in setup.board.colours.items() if c}
+        self.filled = frozenset(space for space, _ in view.board)
         seen = (*view.hand, *view.gone, *(card for _, card in view.board))
-        self.unseen = [hands.sort_of(self.deck[card]) for card in without(self.deck.ids, seen)]
+        self.unseen = Counter(sort_of(self.deck[card]) for card in without(self.deck.ids, seen))
         rival = (view.seat + 1) % view.players
-        lacking = {COLOURS.index(colour) for colour in view.lacking[rival]}
-        self.guesses = [self._guess(view.hand_sizes[rival], lacking, rng) for _ in range(_GUESSES)]
-        self.rival_cache: dict[Colours, tuple[float, float]] = {}
+        lacking = {END, *(COLOURS.index(colour) for colour in view.lacking[rival])}
+        pool = [sort for sort in self.unseen.elements() if sort not in lacking] or [ACTION]
+        self.guesses = [self._guess(view.hand_sizes[rival], pool, rng) for _ in range(_GUESSES)]
+        self.rivals: dict[int, tuple[float, float]] = {}
+        self.kept: dict[tuple[str, ...], Tally] = {}
 
-    def _guess(self, size: int, lacking: set[int], rng: Random) -> Tally:
-        """A hand that the next player might hold."""
-        sorts = [END] if END in self.unseen and rng.random() < _HOLDS_END else []
-        pool = [sort for sort in self.unseen if sort not in lacking and sort != END] or self.unseen
-        guess: Tally = (0,) * 8
-        for sort in sorts + rng.choices(pool, k=size - len(sorts)):
-            guess = hands.plus(guess, sort)
+    def _guess(self, size: int, pool: list[int], rng: Random) -> Tally:
+        """A hand that the next player might hold. It has an End, since only then is it a threat."""
+        guess = plus(EMPTY, END) if self.unseen[END] else EMPTY
+        for sort in rng.choices(pool, k=size - sum(guess)):
+            guess = plus(guess, sort)
         return guess
 
-    def cost(self, move: Action) -> float:
-        """The turns that I can expect to need after this move, less the rival's."""
-        kept = hands.tally(self.deck, without(self.view.hand, move.cards))
+    def worth(self, move: Action) -> float:
+        if move.cards not in self.kept:
+            self.kept[move.cards] = tally(self.deck, without(self.view.hand, move.cards))
+        kept = self.kept[move.cards]
         if not self.view.latest:
-            return hands.turns_after_drawing(kept, frozenset(), Counter(self.unseen))
+            return self._after_drawing(kept, None)
         filled = self.filled.union(move.spaces)
         spaces = self._open(move.spaces[-1] if move.spaces else self.view.latest, filled)
-        colours = self._colours(spaces)
-        rival_turns, rival_lays = self._rival(colours)
+        mask = self._mask(spaces)
+        rival, rival_lays = self._rival(mask)
         if move.kind == "swap":
-            mine = hands.turns_after_drawing(kept, colours, Counter(self.unseen))
+            mine = self._after_drawing(kept, mask)
         elif spaces and self.view.players == 2:
-            replies = [self._colours(self._open(space, filled)) for space in spaces]
-            moved = sum(hands.turns_left_facing(kept, reply) for reply in replies) / len(replies)
-            mine = rival_lays * moved + (1 - rival_lays) * hands.turns_left_facing(kept, colours)
+            replied = sum(self._after_reply(kept, space, filled | {space}) for space in spaces) / len(spaces)
+            mine = rival_lays * replied + (1 - rival_lays) * self.prospects.facing(kept, mask)
         else:
-            mine = hands.turns_left(kept)
-        returned = _END_RETURNED * (self.deck[move.cards[0]].kind == "end")
-        return mine + returned - rival_turns / (self.view.players - 1)
+            mine = self.prospects.of(kept)
+        mine *= _SPARE_WILD if move.kind == "wild" else 1
+        return log(mine) - log(rival) * _RIVAL_NOW / (self.view.players - 1)
 
-    def _open(self, latest: str, filled: set[str]) -> list[str]:
-        return [space for space in self.board.neighbours[latest] if space not in filled]
+    def _after_drawing(self, kept: Tally, mask: int | None) -> float:
+        total = 0.0
+        for sort, count in self.unseen.items():
+            hand = plus(kept, sort)
+            laid = mask is not None and any(kept) and fits(sort, mask)
+            total += count * (self.prospects.laying(hand, sort) if laid else self.prospects.of(hand))
+        return total / self.unseen.total()
 
-    def _colours(self, spaces: list[str]) -> Colours:
-        return frozenset(COLOURS.index(c) for s in spaces if (c := self.board.colours[s])) or _ANYWHERE
+    def _after_reply(self, hand: Tally, reply: str, filled: frozenset[str]) -> float:
+        spaces = self._open(reply, filled)
+        usable = [space for space in spaces if hand[self.colour[space]]]
+        if not usable or sum(hand) == 1:
+            return self.prospects.facing(hand, self._mask(spaces))
+        return max(
+            DISCOUNT * self.prospects.laying(hand, self.colour[space]) * self._hindrance(space, filled)
+            for space in usable
+        )
 
-    def _rival(self, colours: Colours) -> tuple[float, float]:
-        """Facing these colours: the turns the next player needs, and the chance that they lay a card."""
-        if colours not in self.rival_cache:
-            turns = sum(hands.turns_left_facing(guess, colours) for guess in self.guesses) / _GUESSES
+    def _hindrance(self, latest: str, filled: frozenset[str]) -> float:
+        mask = self._mask(self._open(latest, filled))
+        return float((self._rival(_USUAL)[0] / self._rival(mask)[0]) ** _RIVAL_LATER)
+
+    def _open(self, latest: str, filled: frozenset[str]) -> list[str]:
+        return [space for space in self.neighbours[latest] if space not in filled]
+
+    def _mask(self, spaces: list[str]) -> int:
+        return sum({1 << self.colour[space] for space in spaces}) or ANY_COLOUR
+
+    def _rival(self, mask: int) -> tuple[float, float]:
+        """Facing these colours: the next player's prospect, and the chance that they lay a card."""
+        if mask not in self.rivals:
+            colours = [colour for colour in range(len(COLOURS)) if fits(colour, mask)]
+            prospect = sum(self.prospects.facing(guess, mask) for guess in self.guesses) / _GUESSES
             holds = sum(any(guess[colour] for colour in colours) for guess in self.guesses) / _GUESSES
-            draws = sum(sort in colours or sort == WILD for sort in self.unseen) / len(self.unseen)
-            self.rival_cache[colours] = (turns, holds + (1 - holds) * draws)
-        return self.rival_cache[colours]
+            draws = sum(n for sort, n in self.unseen.items() if fits(sort, mask)) / self.unseen.total()
+            self.rivals[mask] = (prospect, holds + (1 - holds) * draws if sum(self.guesses[0]) > 1 else 0)
+        return self.rivals[mask]

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from narrator.opponents import board_play, continue_play, lookahead, solver
+from narrator.opponents import board_play, continue_play, solver
 from narrator.opponents.difficulty import Skill
 from narrator.opponents.race import react
 from rules import Action, ContinueView, NeverEndingView, PizzaView, Setup, View
@@ -36,4 +36,6 @@ def _on_the_board(setup: Setup, view: NeverEndingView, difficulty: Skill, rng: R
         return board_play.normal(setup.deck, view, moves, rng)
     if view.game == "solo":
         return solver.best_move(setup, view, moves, rng)[0]
+    from narrator.opponents import lookahead  # brings in numpy, which other players do without
+
     return lookahead.hard(setup, view, moves, rng)
