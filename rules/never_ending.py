@@ -93,7 +93,7 @@ class NeverEndingState(State):
     def pictures(self, action: Action) -> tuple[Card, ...]:
         link = self.linked_card(action)
         linked = (self.deck[link],) if link and self.deck[link].is_picture else ()  # GN-16
-        return super().pictures(action) + linked
+        return tuple(dict.fromkeys(super().pictures(action) + linked))
 
     def gives_up_only_end(self, action: Action) -> bool:
         """Legal, but worth a warning (GN-10)."""
