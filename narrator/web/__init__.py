@@ -1,0 +1,1 @@
+"""The table and the teacher's page in a browser."""

@@ -1,0 +1,61 @@
+"""The web app, put together."""
+
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from fastapi import APIRouter, FastAPI, Response
+from starlette.staticfiles import StaticFiles
+
+from narrator.models import Model
+from narrator.web.downloads import PageWatcher
+from narrator.web.failures import answer_failures
+from narrator.web.guards import Guards
+from narrator.web.room import InRoom, Room
+from narrator.web.routes import pictures, start, table, teacher
+from narrator.web.templates import page
+from narrator.web.uploads import FORM_OVERHEAD_BYTES, MAX_UPLOAD_BYTES
+
+_pages = APIRouter()
+
+
+@_pages.get("/")
+async def start_page() -> Response:
+    return page("start")
+
+
+@_pages.get("/teacher")
+async def teacher_page() -> Response:
+    return page("teacher")
+
+
+@_pages.get("/games/{key}")
+def table_page(key: str, room: InRoom) -> Response:
+    room.games.get(key)  # a save that cannot be opened gets a page that says why
+    return page("table")
+
+
+def create_app(model: Model, watcher: PageWatcher | None = None, *, pace: float = 1.0) -> FastAPI:
+    """`watcher` is the model's own. `pace` scales the pause before each computer turn."""
+    room = Room(model, watcher or PageWatcher(), pace)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        yield
+        room.close()
+
+    # Windows takes these from its registry, which is often wrong, and a browser then refuses the file.
+    for media_type, suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
+        mimetypes.add_type(media_type, suffix)
+
+    # No setting in the environment may send requests, and the words in them, to a tracing service.
+    app = FastAPI(openapi_url=None, lifespan=lifespan, telemetry={"auto_configure": False})
+    app.state.room = room
+    for router in (_pages, start.router, table.router, teacher.router, pictures.router):
+        app.include_router(router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    answer_failures(app)
+    uploads = dict.fromkeys(("/api/classes", "/api/decks"), MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES)
+    app.add_middleware(Guards, upload_limits=uploads)
+    return app

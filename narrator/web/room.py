@@ -1,0 +1,44 @@
+"""Everything that one running server holds."""
+
+from typing import Annotated, Literal
+
+from fastapi import Depends, Request
+
+from narrator.judging import Judge
+from narrator.models import Model
+from narrator.web.deck_shelf import DeckShelf
+from narrator.web.downloads import Downloadable, PageWatcher
+from narrator.web.failures import ConflictError
+from narrator.web.games import Games
+from narrator.web.markings import Markings
+
+Purpose = Literal["play", "mark"]
+
+
+class Room:
+    def __init__(self, model: Model, watcher: PageWatcher, pace: float) -> None:
+        self.model = model
+        self.watcher = watcher
+        self.judge = Judge(model)
+        self.decks = DeckShelf()
+        self.games = Games(model, pace)
+        self.markings = Markings(model)
+
+    def needs(self, purpose: Purpose) -> list[Downloadable]:
+        return [self.model, self.judge] if purpose == "play" else [self.judge]
+
+    def require_judge(self) -> None:
+        if self.judge.downloads():
+            raise ConflictError("The judge has to be downloaded first. See the top of the page.")
+
+    def close(self) -> None:
+        self.games.close()
+        self.markings.close()
+
+
+async def _room(request: Request) -> Room:
+    room: Room = request.app.state.room
+    return room
+
+
+InRoom = Annotated[Room, Depends(_room)]

@@ -1,0 +1,52 @@
+"""Listening on loopback."""
+
+import errno
+import socket
+import sys
+
+import uvicorn
+from fastapi import FastAPI
+
+from narrator.errors import UserError
+
+LOOPBACK = "127.0.0.1"
+
+
+def listen(port: int) -> socket.socket:
+    """A listening socket, so that a browser may connect at once. Port 0 takes any free one."""
+    listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM)
+    # Both let a restart take the port straight back, and neither shares it with a running program.
+    if sys.platform == "win32":
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE, 1)
+    else:
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((LOOPBACK, port))
+        listener.listen(256)
+    except OSError as error:
+        listener.close()
+        if error.errno == errno.EADDRINUSE:
+            raise UserError(
+                f"Port {port} is already in use. If that is Story Narrator, open http://{LOOPBACK}:{port}/. "
+                "If not, choose another port with --port, or any free one with --port 0."
+            ) from error
+        raise UserError(
+            f"Cannot listen on port {port}: {error.strerror}. Choose another with --port."
+        ) from error
+    return listener
+
+
+def address(listener: socket.socket) -> str:
+    return f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+
+
+def web_server(app: FastAPI) -> uvicorn.Server:
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        ws="none",
+        proxy_headers=False,
+        server_header=False,
+        timeout_graceful_shutdown=2,
+    )
+    return uvicorn.Server(config)

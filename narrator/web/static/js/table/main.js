@@ -1,0 +1,113 @@
+// The table page: draws each part from the scene, and keeps the keyboard where the next move is.
+import { $, button, dots, fill, h } from "../dom.js";
+import { offerDownload } from "../download.js";
+import { boardGame } from "./board.js";
+import { composer, draftedMove, shelveDraft } from "./composer.js";
+import { continueGame } from "./continue.js";
+import { celebrate, finale } from "./finale.js";
+import { pizzaGame } from "./pizza.js";
+import { rememberGame } from "./remember.js";
+import { seats } from "./seats.js";
+import { follow, game, isOver, moves, pick, refresh, retry } from "./session.js";
+import { drawStory, readNewTurns } from "./story.js";
+import { drawTools } from "./tools.js";
+import { verdict } from "./verdict.js";
+
+/** Each gives `{ stage, hand, prompt, offers }` for the person's choices so far. */
+const GAMES = { "never-ending": boardGame, solo: boardGame, continue: continueGame, remember: rememberGame, pizza: pizzaGame };
+
+let deskShows = null;
+let downloading = false;
+
+/** The parts that are the same in every game, whenever no person is choosing a move. */
+function waitingParts({ waiting, players, view, result, game: name }) {
+  const who = players[waiting.seats[0]]?.name;
+  if (isOver(game.scene)) return { prompt: result };
+  if (game.trouble?.retry) return { prompt: "The story is waiting." };
+  if (waiting.kind === "judge") return { prompt: [name === "remember" ? "Checking the retelling" : "Reading the ending", dots()] };
+  if (waiting.kind === "ruling") return { prompt: "What does everybody think?" };
+  if (name === "pizza") return {};
+  if (waiting.kind === "computer") return { prompt: [`${who} is thinking`, dots()] };
+  if (waiting.kind !== "move" || view.seat !== null) return {};
+  const reveal = () => {
+    game.revealed = waiting.seats[0];
+    refresh();
+  };
+  return { prompt: `${who} is next. Everybody else, look away!`, offers: button("Show my cards", reveal, { style: "go", picture: "eye", "data-next": true }) };
+}
+
+function drawDesk(scene) {
+  const { move } = game.picked;
+  const shows = `${scene.version} ${move?.index}`;
+  if (shows === deskShows) return;
+  deskShows = shows;
+  if (!move && scene.moves.length) shelveDraft();
+  const over = isOver(scene) && scene.game !== "pizza";
+  fill($("desk"), move ? composer(move) : scene.opinion ? verdict(scene) : over && finale(scene));
+  $("pages").scrollTop = $("pages").scrollHeight;
+}
+
+/** Redrawing drops the focus. Put it on what comes next, unless the player has moved it elsewhere. */
+function guideFocus() {
+  const focused = document.activeElement;
+  if (document.querySelector("dialog[open]") || focused.closest("#desk, #alerts") || focused.matches("[data-next]")) return;
+  const next = ["#desk", "#stage", "#hand", "#offers"].map((part) => document.querySelector(`${part} [data-next]`)).find(Boolean);
+  if (!next) return;
+  next.focus({ preventScroll: true });
+  (next.closest("#desk, .board, .tray") ?? next).scrollIntoView({ block: "nearest", behavior: "smooth" });
+}
+
+game.draw = () => {
+  const { scene } = game;
+  const parts = { ...GAMES[scene.game](scene, game.picked), ...waitingParts(scene) };
+  document.body.dataset.waiting = scene.waiting.kind;
+  document.body.dataset.version = scene.version;
+  document.body.classList.toggle("handless", !parts.hand);
+  drawTools();
+  fill($("seats"), seats(scene));
+  fill($("stage"), parts.stage);
+  fill($("hand"), parts.hand);
+  fill($("offers"), parts.offers);
+  const prompt = h("p", parts.prompt);
+  if (prompt.textContent !== $("prompt").textContent) fill($("prompt"), [...prompt.childNodes]);
+  drawStory(scene);
+  drawDesk(scene);
+  guideFocus();
+  game.before = scene;
+  if (scene.needs_download && !downloading) {
+    downloading = true;
+    offerDownload($("download"), "play");
+  }
+};
+
+game.onmove = (before) => {
+  const choices = moves((move) => move.kind !== "give-up");
+  const move = draftedMove() ?? (choices.length === 1 && choices[0].task && !choices[0].spaces.length ? choices[0] : null);
+  if (move) game.picked = { card: move.cards[0], move };
+  if (!before) return;
+  readNewTurns(before, game.scene);
+  if (isOver(game.scene) && !isOver(before)) celebrate(game.scene);
+};
+
+game.ontrouble = () => {
+  const { trouble } = game;
+  fill($("trouble"), trouble && h("div.panel.stack",
+    h("h2", trouble.retry ? "The storyteller got stuck" : "The game is paused"),
+    h("p", trouble.message),
+    trouble.retry && h("div.row", button("Try again", retry, { style: "go" }), h("span.quiet", "Nothing is lost."))));
+  $("trouble").querySelector("button")?.focus();
+  if (game.scene) game.draw();
+};
+
+addEventListener("keydown", (event) => {
+  if (document.querySelector("dialog[open]")) return;
+  if (event.key === "Escape" && game.picked.card && moves().length > 1) pick({});
+  const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
+  const group = event.target.matches("button") && event.target.closest(".hand, .board");
+  if (!step || !group) return;
+  const buttons = [...group.querySelectorAll("button")];
+  buttons.at((buttons.indexOf(event.target) + step) % buttons.length).focus();
+  event.preventDefault();
+});
+
+follow();

@@ -1,0 +1,70 @@
+// The story beside the table: who told what, with the cards' words picked out.
+import { $, capital, fill, h, icon } from "../dom.js";
+import { face } from "../faces.js";
+import { hush, readingAloud, speak } from "../voice.js";
+import { tile } from "./cards.js";
+
+const LABELS = { mock: "mock", fallback: "stock line" };
+
+/** Words that no real model wrote are always labelled. */
+export const sourceLabel = (source) => LABELS[source] && h("span.tag", LABELS[source]);
+
+const words = (turn) => turn.parts.map(({ text, tone }) => (tone ? h("mark", { class: tone === "white" ? "purple" : tone }, text) : text));
+const isTold = (turn) => turn.text && !(turn.kind === "end" && turn.verdict && turn.verdict !== "match");
+const identity = (turn) => `${turn.seat} ${turn.kind} ${turn.text}`;
+
+function entry(turn, scene) {
+  const player = scene.players[turn.seat];
+  if (!isTold(turn)) return h("p.aside", turn.text ? `${player.name} tried an ending that did not fit.` : `${turn.deed}.`);
+  const retold = turn.kind === "retell" && (turn.verdict === "mismatch" ? " retold it, and is out" : " retold it");
+  const cards = [...turn.cards, ...(turn.link && scene.cards[turn.link] ? [turn.link] : [])];
+  return h("div.turn",
+    face(player, turn.seat),
+    h("div", h("p.teller", player.name, retold, " ", sourceLabel(turn.source)), h("p.words", words(turn))),
+    h("span.pictures", cards.map((card) => tile(scene.cards[card]))));
+}
+
+function entries(scene) {
+  // Once it is over, Remember the Story reads as one story.
+  const turns = scene.view.outcome ? scene.turns.filter((turn) => turn.kind !== "retell") : scene.turns;
+  const all = turns.flatMap((turn) => [
+    ...(turn.kind === "lead" ? [h("h2", `Story ${turn.story + 1}`)] : []),
+    entry(turn, scene),
+  ]);
+  if (all.length) return all;
+  const covered = scene.game === "remember" && scene.view.length > 0;
+  return [h("p.empty", icon(covered ? "eye" : "book"), covered ? "The story is hidden. Can you remember it?" : "Your story will grow here.")];
+}
+
+export function drawStory(scene) {
+  $("book").hidden = scene.game === "pizza";
+  if (scene.game === "pizza") return;
+  // Leave what is unchanged in place, so that a screen reader announces only what is new.
+  const [pages, wanted] = [$("pages"), entries(scene)];
+  const shown = [...pages.children];
+  const differs = wanted.findIndex((element, index) => element.textContent !== shown[index]?.textContent);
+  const same = differs < 0 ? wanted.length : differs;
+  for (const stale of shown.slice(same)) stale.remove();
+  for (const fresh of wanted.slice(same)) pages.append(fresh);
+  if (differs >= 0) pages.scrollTop = pages.scrollHeight;
+
+  const last = scene.turns.findLast(isTold);
+  const brief = last && last.kind !== "retell" && !scene.view.outcome;
+  fill($("latest"), brief && [face(scene.players[last.seat], last.seat), h("p", words(last), " ", sourceLabel(last.source))]);
+}
+
+const read = (turn, scene) => speak(capital(turn.text), scene.players[turn.seat].voice);
+
+export function readLastTurn(scene) {
+  const last = scene.turns.findLast(isTold);
+  if (last && scene.game !== "pizza") read(last, scene);
+}
+
+export function readNewTurns(before, scene) {
+  if (!readingAloud() || scene.game === "pizza") return;
+  if (!scene.turns.length) return hush();
+  if (scene.view.outcome && scene.game === "remember") return;
+  const heard = new Set(before.turns.map(identity));
+  for (const turn of scene.turns) if (isTold(turn) && !heard.has(identity(turn))) read(turn, scene);
+  if (scene.opinion && !before.opinion) speak(scene.opinion.reason);
+}
