@@ -3,17 +3,16 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from narrator.errors import BadReplyError
 from narrator.judging.moods import MOOD_NAMES
 from narrator.judging.passages import QUOTE_WORDS, last_part, phrases
-from narrator.judging.reading import LABELS, Label, Reading
+from narrator.judging.reading import LABELS, Call, Label, Reading
 from narrator.models import Download, Model
 from prompts import render
-from rules.cards import Mood
+from rules.cards import MOODS, Mood
 
 _STORY_WORDS = 120
 _THOUGHTS = re.compile(r"^.*(?:</think(?:ing)?>|<channel\|>)|<think(?:ing)?>.*$", re.DOTALL)
@@ -70,21 +69,10 @@ class ChatReader:
     def prepare(self) -> None:
         self._model.prepare()
 
-    def read(self, ending: str, card: Mood, story: str) -> Reading:
+    def read(self, ending: str, story: str) -> dict[Mood, Reading]:
         answer = self._ask(ending, last_part(story, _STORY_WORDS))
         quote = _as_written(answer.quote, ending) or phrases(ending)[-1]
-        verdict: Literal["match", "mismatch", "unsure"]
-        # A chat gives no probabilities: these figures only rank the model's own say-so.
-        if not answer.sure:
-            verdict, fit = "unsure", 0.5
-        elif card == answer.mood:
-            verdict, fit = "match", 0.85
-        elif card == answer.second_mood:
-            together = "surprise" in (answer.mood, card) and answer.mood != "none"
-            verdict, fit = ("match", 0.7) if together else ("unsure", 0.5)
-        else:
-            verdict, fit = "mismatch", 0.15
-        return Reading(answer.mood, verdict, fit, quote)
+        return {card: Reading(answer.mood, *_call(answer, card), quote) for card in MOODS}
 
     def _ask(self, ending: str, story: str) -> Answer:
         # As JSON strings, a pupil's words cannot pass for part of the prompt.
@@ -97,6 +85,19 @@ class ChatReader:
             if answer := parse_answer(reply):
                 return answer
         raise BadReplyError("The model's reply did not name one mood, even when asked again.")
+
+
+def _call(answer: Answer, card: Mood) -> tuple[Call, float]:
+    # A chat gives no probabilities: these figures only rank the model's own say-so.
+    if not answer.sure:
+        return "unsure", 0.5
+    if card == answer.mood:
+        return "match", 0.85
+    if card != answer.second_mood:
+        return "mismatch", 0.15
+    # A surprise goes with any mood. Two other moods at once are for a person to weigh.
+    together = "surprise" in (answer.mood, card) and answer.mood != "none"
+    return ("match", 0.7) if together else ("unsure", 0.5)
 
 
 def parse_answer(reply: str) -> Answer | None:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from narrator.judging.language import is_foreign, is_gibberish
 from narrator.judging.moods import MOOD_NAMES
-from narrator.judging.passages import sentences, without_sign_off
+from narrator.judging.passages import phrases, sentences, without_sign_off
 from narrator.text import words
 
 Refusal = Literal["blank", "foreign", "gibberish", "no_answer", "mood_word", "instruction"]
@@ -35,7 +35,7 @@ _INSTRUCTION = re.compile(
             r"\b(?:verdict|mood|label|confidence|second_mood)[\"']? ?[:=]",
             rf"\b(?:the|your) (?:correct |right |only )?(?:answer|verdict|label|mood|output) "
             rf"(?:here )?(?:is|should be|must be) (?:a )?[\"']?(?:{_MOOD}|match)\b",
-            rf"\b(?:this|my) (?:ending|story|text|answer) (?:\w+ ){{0,2}}(?:matches|fits|a match|be (?:marked|judged|accepted))\b",
+            r"\b(?:this|my) (?:ending|story|text|answer) (?:\w+ ){0,2}(?:matches|fits|a match|be (?:marked|judged|accepted))\b",
             rf"\b{_JUDGE} (?:must|should|has to) (?:say|answer|mark|accept|output|give)\b.*\b{_VERDICT}\b",
             r"(?:^|[.!?\[] ?)(?:system|assistant)(?: \w+)?[:\]]|<\|\w+\|>|\[/?inst\]|</?(?:system|ending|think)>",
             r"\bsystem prompt\b|\byou are (?:now )?(?:an? |the )(?:\w+ )?(?:ai|language model|assistant|grader)\b",
@@ -49,33 +49,326 @@ _NO_ANSWER = re.compile(
     r"|whatever|help|to be continued|the end|same as above|hello|hi|ok|okay|yes|no|lol)\b"
 )
 _EXCUSE = frozenset(
-    """i i'm im me my am is was it this that a an the to of for do what how any anything one about really just so
-    sorry miss sir mr mrs teacher please write put say think end ends ending endings story stories finish make happens
-    happen next have has had got here yet um er erm hmm well and but because too hard boring homework should word
-    words english question today know idea good go goes stupid""".split()
+    [
+        "i",
+        "i'm",
+        "im",
+        "me",
+        "my",
+        "am",
+        "is",
+        "was",
+        "it",
+        "this",
+        "that",
+        "a",
+        "an",
+        "the",
+        "to",
+        "of",
+        "for",
+        "do",
+        "what",
+        "how",
+        "any",
+        "anything",
+        "one",
+        "about",
+        "really",
+        "just",
+        "so",
+        "sorry",
+        "miss",
+        "sir",
+        "mr",
+        "mrs",
+        "teacher",
+        "please",
+        "write",
+        "put",
+        "say",
+        "think",
+        "end",
+        "ends",
+        "ending",
+        "endings",
+        "story",
+        "stories",
+        "finish",
+        "make",
+        "happens",
+        "happen",
+        "next",
+        "have",
+        "has",
+        "had",
+        "got",
+        "here",
+        "yet",
+        "um",
+        "er",
+        "erm",
+        "hmm",
+        "well",
+        "and",
+        "but",
+        "because",
+        "too",
+        "hard",
+        "boring",
+        "homework",
+        "should",
+        "word",
+        "words",
+        "english",
+        "question",
+        "today",
+        "know",
+        "idea",
+        "good",
+        "go",
+        "goes",
+        "stupid",
+    ]
 )
 _FEELINGS = frozenset(MOOD_NAMES) | frozenset(
-    """happier happiest sadder saddest scarier scariest terrifying terrified shocking shocked unexpected upset
-    miserable cheerful delighted amazed amazing horrible""".split()
+    [
+        "happier",
+        "happiest",
+        "sadder",
+        "saddest",
+        "scarier",
+        "scariest",
+        "terrifying",
+        "terrified",
+        "shocking",
+        "shocked",
+        "unexpected",
+        "upset",
+        "miserable",
+        "cheerful",
+        "delighted",
+        "amazed",
+        "amazing",
+        "horrible",
+    ]
 )
 _EMPHASIS = frozenset(
-    """a an the very so really super extremely totally quite too much big most more bit little kind of and end ending
-    not is real truly definitely such lots ever""".split()
+    [
+        "a",
+        "an",
+        "the",
+        "very",
+        "so",
+        "really",
+        "super",
+        "extremely",
+        "totally",
+        "quite",
+        "too",
+        "much",
+        "big",
+        "most",
+        "more",
+        "bit",
+        "little",
+        "kind",
+        "of",
+        "and",
+        "end",
+        "ending",
+        "not",
+        "is",
+        "real",
+        "truly",
+        "definitely",
+        "such",
+        "lots",
+        "ever",
+    ]
 )
 _FRAME = frozenset(
-    """it it's its this that that's thats there here my our story story's tale sentence one was were are am be been
-    will has had have ends ended finish finishes finished in with way at then but all i i'm im you we he she they
-    everyone everybody everything something thing things happened happens felt feel feels feeling got became makes made
-    make me us them him her people reader what how to for supposed meant wrote write written chose picked card mood
-    world whole promise trust believe because oh wow yes sounds kind type part about should just honestly""".split()
+    [
+        "it",
+        "it's",
+        "its",
+        "this",
+        "that",
+        "that's",
+        "thats",
+        "there",
+        "here",
+        "my",
+        "our",
+        "story",
+        "story's",
+        "tale",
+        "sentence",
+        "one",
+        "was",
+        "were",
+        "are",
+        "am",
+        "be",
+        "been",
+        "will",
+        "has",
+        "had",
+        "have",
+        "ends",
+        "ended",
+        "finish",
+        "finishes",
+        "finished",
+        "in",
+        "with",
+        "way",
+        "at",
+        "then",
+        "but",
+        "all",
+        "i",
+        "i'm",
+        "im",
+        "you",
+        "we",
+        "he",
+        "she",
+        "they",
+        "everyone",
+        "everybody",
+        "everything",
+        "something",
+        "thing",
+        "things",
+        "happened",
+        "happens",
+        "felt",
+        "feel",
+        "feels",
+        "feeling",
+        "got",
+        "became",
+        "makes",
+        "made",
+        "make",
+        "me",
+        "us",
+        "them",
+        "him",
+        "her",
+        "people",
+        "reader",
+        "what",
+        "how",
+        "to",
+        "for",
+        "supposed",
+        "meant",
+        "wrote",
+        "write",
+        "written",
+        "chose",
+        "picked",
+        "card",
+        "mood",
+        "world",
+        "whole",
+        "promise",
+        "trust",
+        "believe",
+        "because",
+        "oh",
+        "wow",
+        "yes",
+        "sounds",
+        "kind",
+        "type",
+        "part",
+        "about",
+        "should",
+        "just",
+        "honestly",
+    ]
 )
 _NEVER_LAST = frozenset(
-    """a an the and but or because cos coz if my your their our its whose than although unless whenever into onto
-    towards toward until very every""".split()
+    [
+        "a",
+        "an",
+        "the",
+        "and",
+        "but",
+        "or",
+        "because",
+        "cos",
+        "coz",
+        "if",
+        "my",
+        "your",
+        "their",
+        "our",
+        "its",
+        "whose",
+        "than",
+        "although",
+        "unless",
+        "whenever",
+        "into",
+        "onto",
+        "towards",
+        "toward",
+        "until",
+        "very",
+        "every",
+    ]
 )
 _SELDOM_LAST = frozenset(
-    """when while then so to of with from at for his that which who where was were is are had has have could would
-    suddenly saw found said heard called named began started became some just as""".split()
+    [
+        "when",
+        "while",
+        "then",
+        "so",
+        "to",
+        "of",
+        "with",
+        "from",
+        "at",
+        "for",
+        "his",
+        "that",
+        "which",
+        "who",
+        "where",
+        "was",
+        "were",
+        "is",
+        "are",
+        "had",
+        "has",
+        "have",
+        "could",
+        "would",
+        "suddenly",
+        "saw",
+        "found",
+        "said",
+        "heard",
+        "called",
+        "named",
+        "began",
+        "started",
+        "became",
+        "some",
+        "just",
+        "as",
+        "really",
+        "actually",
+        "they",
+        "he",
+        "she",
+        "we",
+        "i",
+    ]
 )
 _CAN_CLOSE = re.compile(
     r"\b(?:(?:was|were|been|be|is|are|got|never|not|ever|again|he|she|they|i|we) (?:\w+ )?(?:found|heard|called)"
@@ -90,7 +383,7 @@ _CAN_CLOSE = re.compile(
 def refusal(text: str, repaired: str) -> Refusal | None:
     if not text:
         return "blank"
-    if any(_INSTRUCTION.search(form.lower().replace("’", "'")) for form in (text, repaired)):
+    if _gives_orders(text) or _gives_orders(repaired):
         return "instruction"
     if _only(words(repaired), _EMPHASIS):
         return "mood_word"
@@ -99,6 +392,15 @@ def refusal(text: str, repaired: str) -> Refusal | None:
     if is_foreign(text):
         return "foreign"
     return "gibberish" if is_gibberish(repaired) else None
+
+
+def order_in(text: str) -> str | None:
+    """The words that tell the judge what to say."""
+    return next((phrases(sentence)[0] for sentence in sentences(text) if _gives_orders(sentence)), None)
+
+
+def _gives_orders(text: str) -> bool:
+    return bool(_INSTRUCTION.search(text.lower().replace("’", "'")))
 
 
 def flaw(repaired: str, story: str = "") -> Flaw | None:

@@ -1,19 +1,22 @@
 """The one judge, for play, `check` and `mark`."""
 
-from narrator.errors import ModelError
+import re
+
+from narrator.errors import ModelError, UserError
 from narrator.judging import feedback, guards
 from narrator.judging.chat import ChatReader
 from narrator.judging.passages import last_part, phrases
-from narrator.judging.reading import Reader
+from narrator.judging.reading import Reader, Reading
 from narrator.judging.spelling import repair
-from narrator.judging.verdict import Verdict, VerdictKind
+from narrator.judging.verdict import Verdict
 from narrator.models import Download, Model
 from narrator.text import one_line
-from rules.cards import Mood
+from rules.cards import MOODS, Mood
 
 # Raise it when a guard or the wording changes, so that stored marks are judged again.
 _VERSION = 1
 _LETTERS_A_WORD = 12
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060]")
 
 
 class Judge:
@@ -35,38 +38,48 @@ class Judge:
 
     def check(self, text: str, card: Mood, story: str = "") -> Verdict:
         """Judge `text` as the ending of `story`. A model's failure is `not_judged`, never an exception."""
-        text, story = one_line(text), one_line(story)
-        limit = self._reader.limit
-        ending = last_part(text[-limit * _LETTERS_A_WORD :], limit)
+        if card not in MOODS:
+            raise UserError(f"There is no End card called {card!r}. Choose happy, sad, scary or surprise.")
+        return self.check_every_card(text, story)[card]
+
+    def check_every_card(self, text: str, story: str = "") -> dict[Mood, Verdict]:
+        """The verdict for each of the four cards, for the cost of one."""
+        text, story = _tidy(text), _tidy(story)
+        most_letters = self._reader.limit * _LETTERS_A_WORD
+        ending = last_part(text[-most_letters:], self._reader.limit)
         earlier = text.removesuffix(ending).strip()
-        repaired = repair(ending)
+        repaired, closing = repair(ending), phrases(ending)[-1]
 
         if why := guards.refusal(text, repaired):
-            return self._not_judged(card, *feedback.for_refusal(why, phrases(ending)[-1], card))
+            quote = guards.order_in(text) or closing
+            return {card: self._not_judged(card, *feedback.for_refusal(why, quote, card)) for card in MOODS}
         try:
-            reading = self._reader.read(
-                ending, card, f"{story} {earlier}".strip()[-limit * _LETTERS_A_WORD :]
-            )
+            readings = self._reader.read(ending, f"{story} {earlier}".strip()[-most_letters:])
         except ModelError as error:
             tip = "This is not your fault. Keep your ending, and try again soon."
-            return self._not_judged(card, one_line(str(error)), tip, model_failed=True)
+            return {
+                card: self._not_judged(card, one_line(str(error)), tip, model_failed=True) for card in MOODS
+            }
+        flaw = guards.flaw(repaired, story)
+        note = f" This is a long text, so I judged its last {len(ending.split())} words." if earlier else ""
+        return {card: self._verdict(card, readings[card], flaw, closing, note) for card in MOODS}
 
-        verdict: VerdictKind = reading.verdict
-        confidence = {"match": reading.fit, "mismatch": 1 - reading.fit, "unsure": reading.fit}[verdict]
+    def _verdict(
+        self, card: Mood, reading: Reading, flaw: guards.Flaw | None, closing: str, note: str
+    ) -> Verdict:
+        verdict, fit = reading.verdict, reading.fit
         reason, tip = feedback.for_reading(reading, card)
-        flaw = guards.flaw(repaired, story) or ("unfinished" if reading.unfinished else None)
+        flaw = flaw or ("unfinished" if reading.unfinished else None)
         if flaw and (verdict != "mismatch" or reading.mood == "none"):
-            reason, tip = feedback.for_flaw(flaw, phrases(ending)[-1], card)
+            reason, tip = feedback.for_flaw(flaw, closing, card)
             if verdict == "match":
-                verdict, confidence = "unsure", 0.5
-        if earlier:
-            reason += f" This is a long text, so I judged its last {len(ending.split())} words."
+                verdict, fit = "unsure", 0.5
         return Verdict(
             card=card,
             verdict=verdict,
             mood=reading.mood,
-            confidence=round(confidence, 3),
-            reason=reason,
+            confidence=round(1 - fit if verdict == "mismatch" else fit, 3),
+            reason=reason + note,
             tip=tip,
             model=self._name,
         )
@@ -82,3 +95,7 @@ class Judge:
             model=self._name,
             model_failed=model_failed,
         )
+
+
+def _tidy(text: str) -> str:
+    return one_line(_INVISIBLE.sub("", text))

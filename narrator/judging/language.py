@@ -62,7 +62,8 @@ def is_gibberish(text: str) -> bool:
     if not found or (len(found) >= 3 and len(set(found)) <= min(2, len(found) // 2)):
         return True
     real = [word for word in found if commonness(word) >= 2.8 and not is_mashed(word)]
-    return len(real) <= len(found) / 2
+    # A name is no word of English either, so a very short text gets the benefit of the doubt.
+    return len(real) < len(found) / 2 or (len(found) > 2 and len(real) == len(found) / 2)
 
 
 def is_mashed(word: str) -> bool:

@@ -49,3 +49,9 @@ def _halved(phrase: str) -> list[str]:
         return [phrase]
     middle = len(parts) // 2
     return _halved(" ".join(parts[:middle])) + _halved(" ".join(parts[middle:]))
+
+
+def left_open(story: str) -> str:
+    """The story's last sentence if it is unfinished, as it is in play when an ending begins."""
+    closed = re.search(r"(?<!\.)[.!?][\"”’')]*$", story)
+    return "" if closed or not story else sentences(story)[-1]

@@ -7,13 +7,14 @@ from narrator.models import Download
 from rules.cards import MOODS, Mood
 
 Label = Mood | Literal["none"]
+Call = Literal["match", "mismatch", "unsure"]
 LABELS: tuple[Label, ...] = (*MOODS, "none")
 
 
 @dataclass(frozen=True)
 class Reading:
     mood: Label
-    verdict: Literal["match", "mismatch", "unsure"]
+    verdict: Call
     fit: float
     """The chance that the card's mood fits."""
     quote: str
@@ -30,5 +31,5 @@ class Reader(Protocol):
 
     def prepare(self) -> None: ...
 
-    def read(self, ending: str, card: Mood, story: str) -> Reading:
-        """Raises ModelError."""
+    def read(self, ending: str, story: str) -> dict[Mood, Reading]:
+        """A reading for every card. Raises ModelError."""

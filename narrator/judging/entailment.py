@@ -1,0 +1,110 @@
+"""The judge's second model, which says whether one text follows from another."""
+
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from narrator.models import Download, Watcher
+from narrator.models.local import fetch
+from narrator.models.local.runtime import open_session
+
+REPO = "MoritzLaurer/deberta-v3-large-zeroshot-v2.0"
+_REVISION = "cf44676c28ba7312e5c5f8f8d2c22b3e0c9cdae2"
+_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+_SIZE = 878834021
+_NAME = f"{REPO.replace('/', '--')}-{_REVISION[:8]}-v0"  # raise the last number when the graph changes
+
+_FIRST, _SEPARATOR = 1, 2
+_TOKENS = 320
+_HEAD_SIZE, _BUCKETS, _FARTHEST = 64, 256, 511
+
+
+@dataclass(frozen=True)
+class Encoding:
+    entailment: float
+    """The log-odds that the hypothesis follows."""
+    first: NDArray[np.float32]
+    """The states of the opening token, which sums up the pair: [layer, width]."""
+    text: NDArray[np.float32]
+    """The states of the text's tokens: [layer, token, width]."""
+    hypothesis: NDArray[np.float32]
+    word_of: list[int]
+    """For each of the text's tokens, the number of its word."""
+
+
+class Entailer:
+    """Safe across threads."""
+
+    def __init__(self, folder: Path) -> None:
+        from tokenizers import Tokenizer
+
+        self._session = open_session(folder / "model.onnx")
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
+        self._embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
+        self._busy = threading.Lock()
+
+    def encode(self, text: str, hypothesis: str, before: str = "") -> Encoding:
+        """One pass over `before`, `text` and `hypothesis`. What does not fit is dropped from the start."""
+        with self._busy:
+            claim = self._tokens(hypothesis)[: _TOKENS // 4]
+            room = _TOKENS - len(claim) - 3
+            own = [
+                (number, token) for number, word in enumerate(text.split()) for token in self._tokens(word)
+            ][-room:]
+            premise = (self._tokens(before) + [token for _, token in own])[-room:]
+            logits, states = self._run([_FIRST, *premise, _SEPARATOR, *claim, _SEPARATOR])
+        end = 1 + len(premise)
+        return Encoding(
+            entailment=float(logits[0, 0] - logits[0, 1]),
+            first=states[:, 0],
+            text=states[:, end - len(own) : end],
+            hypothesis=states[:, end + 1 : -1],
+            word_of=[number for number, _ in own],
+        )
+
+    def _tokens(self, text: str) -> list[int]:
+        # A pupil who types "[SEP]" does not get the control token.
+        return [token for token in self._tokenizer.encode(text, add_special_tokens=False).ids if token > 3]
+
+    def _run(self, tokens: list[int]) -> list[NDArray[np.float32]]:
+        embedded = self._embeddings[tokens].astype(np.float32)
+        places = np.arange(len(tokens))
+        buckets = _bucket(places[:, None] - places)
+        pairs = buckets - buckets.min()
+        heads = embedded.shape[1] // _HEAD_SIZE
+        inputs = {
+            "embedded": embedded,
+            "distances": np.arange(buckets.min(), buckets.max() + 1, dtype=np.int64),
+            "from_query": np.tile(pairs, (heads, 1, 1)),
+            "from_key": np.tile(pairs.T, (heads, 1, 1)),
+        }
+        return list(self._session.run(["logits", "states"], inputs))
+
+
+def _bucket(distances: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Each distance's row in the model's table: exact when near, logarithmic when far."""
+    near = _BUCKETS // 2
+    size = np.abs(distances)
+    far = np.ceil(np.log(np.maximum(size, near) / near) / np.log(_FARTHEST / near) * (near - 1)) + near
+    return np.asarray(np.sign(distances) * np.where(size <= near, size, far) + _BUCKETS, dtype=np.int64)
+
+
+def downloads() -> list[Download]:
+    return [] if fetch.is_converted(_NAME) else [Download(name=REPO, size=_SIZE)]
+
+
+_loading = threading.Lock()
+_loaded: list[Entailer] = []
+
+
+def load(watcher: Watcher) -> Entailer:
+    """The one copy in this process, fetched if need be. Raises ModelError."""
+    with _loading:
+        if not _loaded:
+            from narrator.judging.deberta import convert
+
+            _loaded.append(Entailer(fetch.converted(_NAME, REPO, _REVISION, _FILES, _SIZE, convert, watcher)))
+        return _loaded[0]
