@@ -17,7 +17,10 @@ PRIVATE_LOOK_ADVICE = (
 )
 REVIEW_ORDER: tuple[VerdictKind, ...] = ("unsure", "not_judged", "mismatch", "match")
 _TEACHER_SAYS: dict[VerdictKind, tuple[str, str]] = {
-    "match": ("Your teacher read your ending, and it fits your card.", "Read it aloud to a friend."),
+    "match": (
+        "Your teacher read your ending, and it fits your card.",
+        "Well done! Next time, add one sound or smell.",
+    ),
     "mismatch": (
         "Your teacher read your ending, and it does not fit your card yet.",
         "Add one thing that happens, to show the feeling on your card.",

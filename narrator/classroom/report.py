@@ -21,8 +21,8 @@ _SLIP_CHARS = 500
 _HEADLINES: dict[VerdictKind, str] = {
     "match": "It fits your card!",
     "mismatch": "Have another go",
-    "unsure": "Let's read it together",
-    "not_judged": "Let's look at it together",
+    "unsure": "Let's talk about it",
+    "not_judged": "Ask your teacher",
 }
 _CHART_ORDER: tuple[VerdictKind, ...] = ("match", "unsure", "mismatch", "not_judged")
 

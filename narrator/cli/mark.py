@@ -169,7 +169,8 @@ def _sum_up(marks: Sequence[Mark], saved: Sequence[Path], *, mock: bool) -> None
     if remembered := sum(each.remembered for each in marks):
         notice(f"{remembered} had been judged before, and did not need judging again.")
     if private := [each.row.name or each.row.place for each in marks if each.private_look]:
-        notice(f"{PRIVATE_LOOK}: {', '.join(private)}. {PRIVATE_LOOK_ADVICE}")
+        notice(f"{PRIVATE_LOOK}: {', '.join(private)}")
+        notice(PRIVATE_LOOK_ADVICE)
     if saved:
         notice(f"Saved {', '.join(map(str, saved))}.")
     elif common.out.is_terminal:
