@@ -18,7 +18,7 @@ from rules import GAMES, standard_deck
 
 def print_cards(
     game: Annotated[
-        str, typer.Argument(metavar="[GAME]", help="never-ending, solo, continue, remember or pizza.")
+        str, typer.Argument(metavar="GAME", help="never-ending, solo, continue, remember or pizza.")
     ] = "never-ending",
     deck: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your own deck: a word list, CSV or TOML file.")
@@ -33,7 +33,8 @@ def print_cards(
         bool, typer.Option("--answer", help="The worksheet, and one way to lay its hand for the teacher.")
     ] = False,
     seed: Annotated[
-        int | None, typer.Option(metavar="N", help="The worksheet with this hand. Same number, same hand.")
+        int | None,
+        typer.Option(metavar="N", min=0, help="The worksheet with this hand. Same number, same hand."),
     ] = None,
     size: Annotated[Size, typer.Option(help="With small, the board fits on one sheet.")] = "large",
     backs: Annotated[bool, typer.Option("--backs", help="Card backs, for printing on both sides.")] = False,
@@ -60,7 +61,7 @@ def print_cards(
     if backs and parts and not cards:
         raise UserError("--backs puts backs on the cards, so add --cards too.")
     hand = random.randrange(1, 10_000) if seed is None else seed
-    chosen = load_deck(deck, game, GAMES[game].min_players) if deck else standard_deck(GAMES[game].family)
+    chosen = load_deck(deck, game) if deck else standard_deck(GAMES[game].family)
     page = printable(chosen, parts, size=size, backs=backs, seed=hand).encode()
 
     if out is None and _piped():

@@ -84,7 +84,7 @@ def _book(transcript: Transcript, title: str | None = None) -> Book:
         tellers=tellers,
         chapters=chapters,
         outcome=_outcome(transcript),
-        notes=_notes(transcript),
+        notes=_notes(transcript, given_title=bool(title)),
     )
 
 
@@ -186,11 +186,13 @@ def _outcome(transcript: Transcript) -> str:
     return result(transcript.winners, transcript.tellers)
 
 
-def _notes(transcript: Transcript) -> list[str]:
+def _notes(transcript: Transcript, *, given_title: bool) -> list[str]:
     sources = {turn.source for story in transcript.stories for turn in story}
     notes = [explanation for source, explanation in _EXPLANATIONS.items() if source in sources]
     if sources & {"model", "repaired"} and transcript.model:
         notes.insert(
             0, f"The computer storytellers’ words were written by a language model ({transcript.model})."
         )
+    if not given_title and transcript.title and transcript.model == "mock" and "mock" not in sources:
+        notes.append("The title comes from the mock storyteller, which is not a language model.")
     return notes

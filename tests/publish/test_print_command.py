@@ -54,6 +54,11 @@ def test_a_word_list_becomes_cards(game, tmp_path, parse):
     assert set(words) <= set(parse((tmp_path / "week.html").read_text(encoding="utf-8")).texts("figcaption"))
 
 
+def test_a_short_list_is_printed_in_enough_copies_for_a_full_table(tmp_path, parse):
+    (tmp_path / "week.txt").write_text(WORDS.replace(" ", "\n"), encoding="utf-8")
+    assert len(parse(run("continue", "--deck", tmp_path / "week.txt").stdout).all(".card")) >= 6 * 5
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -76,6 +76,10 @@ def test_a_story_by_people_credits_no_model(book_of):
     assert "model" not in book_of(turn("a key", "key"), model="local").text
 
 
+def test_a_mock_title_on_peoples_words_is_labelled(book_of):
+    assert "title comes from the mock" in book_of(turn("a key", "key"), model="mock", title="Keys").text
+
+
 def test_a_refused_ending_is_left_out(book_of):
     book = book_of(
         turn("they had tea.", "end-sad", kind="end", verdict="mismatch"),
