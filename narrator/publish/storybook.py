@@ -115,7 +115,7 @@ def _chapter(transcript: Transcript, story: Sequence[Turn], tellers: Sequence[Cr
 
 
 def _piece(turn: Turn, teller: Credit) -> Piece:
-    text = one_line(turn.text)
+    text = one_line(turn.piece)
     cards = _cards(turn)
     tones = {card.id: pictures.card_tone(card) for card in cards}
     words: list[tuple[str, Tone | None]] = []

@@ -45,7 +45,7 @@ class Parser(HTMLParser):
     def handle_starttag(self, tag, attributes):
         node = Node(tag, attributes)
         self.open[-1].children.append(node)
-        if tag not in ("meta", "link"):
+        if tag not in ("meta", "link", "br"):
             self.open.append(node)
 
     def handle_endtag(self, tag):

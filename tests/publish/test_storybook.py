@@ -33,7 +33,7 @@ def test_every_piece_stands_beside_its_cards_and_teller(game, played, parse):
     book = parse(storybook(transcript))
     assert len(told) > 1
     for piece, turn in zip(book.all(".piece"), told, strict=True):
-        assert piece.texts(".words") == [turn.text]
+        assert piece.texts(".words") == [turn.piece]
         assert piece.texts("bdi") == [transcript.tellers[turn.seat].name]
         assert piece.texts("figcaption")[0] == (turn.picture or turn.laid[0].name)
         assert len(piece.all("mark")) >= len(turn.pictures)
