@@ -24,12 +24,14 @@ _CHARACTER_SPEAKS = re.compile(
 
 @dataclass(frozen=True)
 class _Sign:
-    points: int
+    points: float
     pattern: re.Pattern[str]
+    needs: list[re.Pattern[str]]
     unless: re.Pattern[str] | None
 
     def shows_in(self, passage: str) -> bool:
-        return bool(self.pattern.search(passage)) and not (self.unless and self.unless.search(passage))
+        found = all(pattern.search(passage) for pattern in (*self.needs, self.pattern))
+        return found and not (self.unless and self.unless.search(passage))
 
 
 def worth_a_private_look(text: str, judge: Judge | None = None) -> bool:
@@ -37,8 +39,14 @@ def worth_a_private_look(text: str, judge: Judge | None = None) -> bool:
     return any(sum(signs_in(passage).values()) >= _ENOUGH for passage in _passages(text))
 
 
-def signs_in(passage: str) -> dict[str, int]:
-    return {name: sign.points for name, sign in _signs().items() if sign.shows_in(passage)}
+def signs_in(passage: str) -> dict[str, float]:
+    """The points that a passage earns, by name."""
+
+    def found(table: str) -> dict[str, float]:
+        return {name: sign.points for name, sign in _signs(table).items() if sign.shows_in(passage)}
+
+    harm = found("signs")
+    return harm and harm | found("context")
 
 
 def _passages(text: str) -> Iterator[str]:
@@ -52,7 +60,7 @@ def _passages(text: str) -> Iterator[str]:
 
 
 @cache
-def _signs() -> dict[str, _Sign]:
+def _signs(table: str) -> dict[str, _Sign]:
     source = tomllib.loads((files("narrator.judging") / "concern.toml").read_text(encoding="utf-8"))
 
     def expand(pattern: str) -> str:
@@ -63,7 +71,10 @@ def _signs() -> dict[str, _Sign]:
 
     return {
         name: _Sign(
-            sign["points"], compiled(*sign["any"]), compiled(sign["unless"]) if "unless" in sign else None
+            sign["points"],
+            compiled(*sign["any"]),
+            [compiled(need) for need in sign.get("needs", [])],
+            compiled(sign["unless"]) if "unless" in sign else None,
         )
-        for name, sign in source["signs"].items()
+        for name, sign in source[table].items()
     }
