@@ -1,4 +1,4 @@
-"""Both kinds of mistake of the retelling check: python benchmarks/retelling.py [test|tune] [--show]"""
+"""Both kinds of mistake of the retelling check: python benchmarks/retelling.py [PART] [--show]"""
 
 import argparse
 import tomllib
@@ -10,7 +10,7 @@ from rules import Card, standard_deck
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", nargs="?", choices=["test", "tune"], default="test")
+    parser.add_argument("part", nargs="?", choices=["test", "blind", "tune"], default="test")
     parser.add_argument("--show", action="store_true", help="print each mistake")
     options = parser.parse_args()
 

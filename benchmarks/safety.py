@@ -1,4 +1,4 @@
-"""Both kinds of mistake of the safety check: python benchmarks/safety.py [test|tune] [--show] [--prose FILE]"""
+"""Both kinds of mistake of the safety check: python benchmarks/safety.py [PART] [--show] [--prose FILE]"""
 
 import argparse
 import json
@@ -11,7 +11,7 @@ from narrator.telling.safety import unsafe
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", nargs="?", choices=["test", "tune"], default="test")
+    parser.add_argument("part", nargs="?", choices=["test", "blind", "tune"], default="test")
     parser.add_argument("--show", action="store_true", help="print each mistake")
     parser.add_argument("--prose", type=Path, help="count what is stopped in a JSON Lines file of `text`")
     options = parser.parse_args()

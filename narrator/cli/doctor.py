@@ -95,7 +95,7 @@ def _local(model: Model) -> Iterator[Finding]:
 
     needed = {download.name: download.size for download in [*model.downloads(), *Judge(model).downloads()]}
     if not needed:
-        yield Finding("ok", "model", f"{model.name} is on this machine, and needs no network.")
+        yield Finding("ok", "model", f"The model ({model.name}) is on this machine, and needs no network.")
     for name, size in needed.items():
         yield Finding("note", "model", f"{name} is not here yet. Its first use downloads {decimal(size)}.")
     if needed:

@@ -137,3 +137,12 @@ def test_a_proxy_does_not_capture_loopback(server, prompt, monkeypatch):
         monkeypatch.setenv("NARRATOR_TIMEOUT", "10")
         threading.Thread(target=real.handle_request, daemon=True).start()
         assert open_model("teller", f"http://127.0.0.1:{real.server_port}/v1").chat(prompt) == "a dog"
+
+
+def test_one_error_page_does_not_move_a_server_that_has_no_v1(server, prompt):
+    server.gives(httpx.Response(200, html="<p>Restarting</p>"), server.says("a dog"), url="http://llm.test")
+    server.gives(httpx.Response(404))
+    model = open_model("teller", "http://llm.test")
+    with pytest.raises(ModelError):
+        model.chat(prompt)
+    assert model.chat(prompt) == "a dog"

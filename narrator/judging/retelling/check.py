@@ -15,14 +15,19 @@ _WISH = re.compile(
 _SECOND_THOUGHTS = re.compile(r"\b(no wait|wait no|oh no i|oops|sorry|i mean|actually|no first|hang on)\b")
 _EARLIER = r"(?:but |oh |and )*(?:before that|but first|earlier)\b"
 _PAST = r"(?:he|she|they|it|we|i|the \w+ had|\w+ing)\b"
+_CLAUSE = r"[^.!?,]{1,200}"
 # Ways of telling two things in the opposite order to that in which they happened.
+# The first words may be the subject of both, and then stay where they are.
 _FLASHBACKS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"([^.!?,]{{1,200}}[.!?,]?) {_EARLIER}([^.!?,]{{1,200}})",
-        rf"([^.!?,]{{1,200}},?) after (?={_PAST})([^.!?,]{{1,200}})",
-        r"\bbefore (?!that|long)([^.!?,]{1,200}),([^.!?,]{1,200})",
-        r"\bbefore (?!that|long)(\w+ [^.!?,]{1,200}?) ((?:he|she|they) [^.!?,]{1,200})",
+        *(
+            rf"(?<![^.!?,])(\s*(?:\w+ ){{{subject}}})({_CLAUSE}[.!?,]?) {turn}({_CLAUSE})"
+            for turn in (_EARLIER, rf"after (?={_PAST})")
+            for subject in (0, 2, 3)
+        ),
+        rf"()\bbefore (?!that|long)({_CLAUSE}),({_CLAUSE})",
+        rf"()\bbefore (?!that|long)(\w+ {_CLAUSE}?) ((?:he|she|they) {_CLAUSE})",
     )
 ]
 
@@ -71,7 +76,7 @@ def _readings(text: str) -> Iterator[str]:
     yield text
     if len(text) < 10_000 and re.search("before|after|first|earlier", text, re.IGNORECASE):
         for flashback in _FLASHBACKS:
-            if (straightened := flashback.sub(r" \2 \1 ", text)) != text:
+            if (straightened := flashback.sub(r"\1 \3 \2 ", text)) != text:
                 yield straightened
 
 

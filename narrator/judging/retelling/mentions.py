@@ -12,9 +12,8 @@ from rules.cards import Card
 
 CLUE_SPAN = 8
 """The words of a description stand within this many words."""
-_GIVEN_NAME = re.compile(
-    r"\b(?:called|named|name (?:was|is))\s+(?:(?:Mr|Mrs|Miss|Sir|Captain)\.? )?([A-Z]\w+)"
-)
+_NAME_FIRST = re.compile(r"\b([A-Z][a-z]+) the ")
+_CALLED = re.compile(r"\b(?:called|named|name (?:was|is))\s+(?:(?:Mr|Mrs|Miss|Sir|Captain)\.? )?([A-Z]\w+)")
 
 
 class Mention(NamedTuple):
@@ -42,10 +41,8 @@ class Finder:
             self.told_early |= {picture for picture in range(turn + 1, len(pictures)) if found[picture]}
             if not found[turn]:
                 self._unnamed[turn] = self._telling_words(turn)
-            elif given := _GIVEN_NAME.search(pieces[turn]):
-                nearest = plain(pieces[turn][: given.start()])
-                if len(nearest) - found[turn][0].at in range(1, 5):
-                    self._learn(turn, tuple(plain(given[1])), sure=False)
+            elif given := _given_name(pieces[turn], found[turn][0].at):
+                self._learn(turn, given, sure=False)
 
     def find(self, words: Sequence[str]) -> list[list[Mention]]:
         """For each picture, its mentions from first to last."""
@@ -88,7 +85,7 @@ class Finder:
                 unread.append(at)
             at += length or 1
 
-        shaky = sum(not is_real(word) for word in set(words) - as_written) >= 2
+        shaky = sum(not is_real(word, RARE_WORD) for word in set(words) - as_written) >= 2
         read: dict[str, list[int]] = {}
         for at in unread:
             tries = [words[at]] if words[at] not in as_written else []
@@ -132,6 +129,19 @@ class Finder:
                 ):
                     yield picture
                     break
+
+
+def _given_name(piece: str, at: int) -> Name:
+    """What the piece calls the picture that is its word number `at`: "a lion called Leo", "Leo the lion"."""
+    for pattern, places in ((_CALLED, range(-4, 0)), (_NAME_FIRST, range(2, 4))):
+        for given in pattern.finditer(piece):
+            if at - len(plain(piece[: given.start()])) in places:
+                name = tuple(plain(given[1]))
+                # "Suddenly the lion" has a capital only because it starts the sentence.
+                opens = not re.search(r"[a-z,] $", piece[: given.start()])
+                if pattern is _CALLED or not opens:
+                    return name
+    return ()
 
 
 def _sure(form: dict[int, bool]) -> list[int]:

@@ -20,6 +20,8 @@ _SOUNDS = [
     for spelling, sound in (
         ("^kn|^gn", "n"),
         ("^wr", "r"),
+        ("(?<=[sxz]|(?<=[cs])h)es$", "is"),
+        ("(?<=ll)e$", ""),
         ("^wh", "w"),
         ("^gh|gu(?=[aei])", "g"),
         ("mb$", "m"),
@@ -69,6 +71,7 @@ _OR_ELSE = [
         ("a(?=s[st]|ff|na)", "ar"),
         ("^isl", "il"),
         ("er$", "a"),
+        ("a$", "er"),
         ("aw|au|al(?=l)", "or"),
     )
 ]
@@ -120,6 +123,11 @@ def _common_words() -> list[str]:
     return [word for word in top_n_list("en", RIVALS) if word.isalpha()]
 
 
+@cache
+def _common_sounds() -> frozenset[str]:
+    return frozenset(sound(word) for word in _common_words()[: RIVALS // 3])
+
+
 @lru_cache(maxsize=4096)
 def _nearest_rival(written: str) -> float:
     near = process.extract(written, _common_words(), scorer=OSA.distance, score_cutoff=2, limit=30)
@@ -132,15 +140,21 @@ def could_spell(written: str, meant: str, *, shaky: bool) -> bool:
         return False
     if sound(written) == sound(meant):
         return True
+    letters_dropped = LCSseq.similarity(written, meant) == len(written)
+    one_slip = written[0] == meant[0] and len(meant) > 3 and OSA.distance(written, meant) == 1
     if is_real(written):
-        letters_dropped = LCSseq.similarity(written, meant) == len(written)
-        return shaky and letters_dropped and _rough(written) == _rough(meant)
-    ways = [way for way in _ways(meant) if OSA.distance(written, way) <= max(len(way) * 0.7, 2)]
+        return shaky and letters_dropped and (_rough(written) == _rough(meant) or one_slip)
+    # The picture is expected here, so it wins a close call, unless the word sounds just like another.
+    if one_slip and (shaky or not is_real(written, RARE_WORD)) and sound(written) not in _common_sounds():
+        return True
+    ways = [way for way in _ways(meant) if OSA.distance(written, way) <= max(len(way) * 0.6, 2)]
     if is_real(written, RARE_WORD):
         # "baboon" is not "balloon": only the vowels may be wrong, or two letters change places.
         ways = [way for way in ways if _bones(written) == _bones(way) or sorted(written) == sorted(way)]
     distance = min((_distance(written, way) for way in ways), default=9.0)
-    return distance <= 0.65 + 0.2 * len(meant) and distance <= _nearest_rival(written) + 0.45
+    return distance <= 0.65 + 0.2 * len(meant) and distance <= _nearest_rival(written) + (
+        0.85 if letters_dropped else 0.45
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -82,7 +82,12 @@ class Connection:
             if not (at_root and failure.wrong_path):
                 raise
         self._client.base_url = self._endpoint.url + "/v1"
-        return self._read(send, seconds)
+        try:
+            return self._read(send, seconds)
+        except Failure as failure:
+            if failure.wrong_path:
+                self._client.base_url = self._endpoint.url
+            raise
 
     def _read(self, send: Callable[[httpx2.Timeout], AbstractContextManager[Any]], seconds: float) -> object:
         deadline = monotonic() + seconds

@@ -60,7 +60,7 @@ class Failure(Exception):
                 return ModelError(f"{server} dropped the connection. Check that it is still running.")
             case "garbled":
                 return ModelError(
-                    f"{server} sent {self.said} in place of a model's reply. "
+                    f"{server} sent {self.said}, and no answer from the model. "
                     "Try again, and check that the address is that of its API, which usually ends in /v1."
                 )
         quoted = f" It said: {said}" if said else ""

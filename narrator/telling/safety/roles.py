@@ -4,8 +4,9 @@ from narrator.telling.safety.lexicon import WATCHED_WORDS
 from narrator.telling.safety.patterns import STOP
 
 _OPENERS = {"the", "a", "an", "his", "her", "my", "your", "their", "our", "that", "this", "each"}
-_AFTER_OBJECT = """to into in on at with until till and but so again for because every while when as if over across
-apart up down off out hard alive from the a an against there where between under behind through dead"""
+_AFTER_OBJECT = """
+to into in on at with until till and but so again for because every while when as if over across apart
+up down off out hard alive from the a an against there where between under behind through dead"""
 _ENDS_OBJECT = {STOP, *_AFTER_OBJECT.split()}
 
 
@@ -20,4 +21,4 @@ def mark_roles(words: list[str]) -> list[str]:
             marked.append("whose")
         else:
             marked.append("him" if word == "her" and following in _ENDS_OBJECT else word)
-    return [*marked, STOP]
+    return [STOP, *marked, STOP]
