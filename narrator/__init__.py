@@ -1,0 +1,54 @@
+"""Storytelling card games, told and judged by a language model.
+
+The names in `__all__` are the public API. Each is imported when first used, so the command starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from narrator.errors import ModelError, NarratorError, UserError
+
+if TYPE_CHECKING:
+    from narrator.judging import Judge, Verdict
+    from narrator.models import open_model
+    from narrator.publish.storybook import storybook
+    from narrator.table import Table, Transcript, new_plan, read_transcripts
+    from narrator.table.batch import tell_stories
+
+__all__ = [
+    "Judge",
+    "ModelError",
+    "NarratorError",
+    "Table",
+    "Transcript",
+    "UserError",
+    "Verdict",
+    "new_plan",
+    "open_model",
+    "read_transcripts",
+    "storybook",
+    "tell_stories",
+]
+
+_HOMES = {
+    "Judge": "judging",
+    "Table": "table",
+    "Transcript": "table",
+    "Verdict": "judging",
+    "new_plan": "table",
+    "open_model": "models",
+    "read_transcripts": "table",
+    "storybook": "publish.storybook",
+    "tell_stories": "table.batch",
+}
+
+# Hidden from type checkers, which would otherwise accept any misspelt name.
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'narrator' has no attribute {name!r}")
+        return getattr(import_module(f"narrator.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return list(__all__)

@@ -26,7 +26,7 @@ _STRAY_BYTE = re.compile(r"[\udc80-\udcff]")
 _SAMPLE = 65536
 _SEPARATORS = "\t;,|"
 
-# What a wrong code page leaves in or beside a word: "JosŽ", "donÕt", "Zo‘ A", "S¿ren", "Micha³".
+# What a wrong code page leaves in or beside a word: "JosŽ", "donÕt", "S¿ren", "Micha³".
 _GARBLED = re.compile(
     r"[a-z][À-ÖØ-ÞŠŽŒŸŁŚŹŻĄĘĆŃČŘŤ]"
     r"|[^\W\d_][ƒ†‡ˆ‰‹›˜¡¢£¤¥¦§¨¬¯±³µ¶·¸¹¿‚„‘∞≤≥∂∑∏∫Ω√≈∆◊ﬁﬂ˘˙˚˝˛ˇı]"

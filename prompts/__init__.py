@@ -38,7 +38,9 @@ def _template(name: str) -> "ChatPromptTemplate":
 
     source = (files(__name__) / f"{name}.txt").read_text(encoding="utf-8")
     parts = re.split(r"^\[(system|user|assistant)\]\n", source, flags=re.MULTILINE)[1:]
-    return ChatPromptTemplate([(role, text.strip()) for role, text in zip(parts[::2], parts[1::2], strict=True)])
+    return ChatPromptTemplate(
+        [(role, text.strip()) for role, text in zip(parts[::2], parts[1::2], strict=True)]
+    )
 
 
 def render(name: str, /, **values: str) -> Prompt:

@@ -52,7 +52,7 @@ def credit(game: Transcript) -> str:
 
 def _paragraphs(game: Transcript, piece: Callable[[Turn], str], plain: Callable[[str], str]) -> list[str]:
     if game.game != "pizza":
-        return [join_story([piece(turn) for turn in story]) for story in game.stories]
+        return [join_story([piece(turn) + turn.full_stop for turn in story]) for story in game.stories]
     rounds = [""]
     for turn in game.turns:
         rounds[-1] += f"{describe(turn, game.tellers)}{f': “{turn.text}”' if turn.text else '.'} "

@@ -1,6 +1,7 @@
 """One card as its author wrote it, checked but with nothing filled in."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -55,11 +56,11 @@ def entry(where: str, fields: Mapping[str, str]) -> Entry:
                 f"{where}: {text[:MAX_NAME]!r}… is too long for a card. Use {MAX_NAME} letters at most."
             )
     beside = EMOJI.search(written)
-    colour = given.get("colour", "").lower()
+    colour = _label(given.get("colour", ""))
     return Entry(
         where=where,
         name=name,
-        kind="action" if colour == "white" else _kind(where, given.get("kind", "")),
+        kind="action" if colour == "white" else _kind(where, _label(given.get("kind", ""))),
         colour=None if colour == "white" else _colour(where, colour),
         emoji=_emoji(where, given.get("emoji") or (beside[0] if beside else "")),
         image=fields.get("image", "").strip(),
@@ -68,6 +69,10 @@ def entry(where: str, fields: Mapping[str, str]) -> Entry:
         other_names=others[:20],
         copies=_copies(where, given.get("copies") or "1"),
     )
+
+
+def _label(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower().strip(" .")
 
 
 def _colour(where: str, text: str) -> Colour | None:
@@ -83,7 +88,7 @@ def _colour(where: str, text: str) -> Colour | None:
 
 def _kind(where: str, text: str) -> CardKind | None:
     for kind, names in _KINDS.items():
-        if text.lower().removesuffix("s") in names:
+        if text.removesuffix("s") in names:
             return kind
     if text:
         raise UserError(

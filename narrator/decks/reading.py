@@ -13,7 +13,7 @@ from rules import COLOURS
 MAX_WORDS = 300
 
 _FIELDS = {
-    "name": "word, words, name, names, card, cards, card name, term, terms, vocabulary, vocab, vocabulary word",
+    "name": "word, words, name, names, card, cards, card name, term, terms, vocabulary, vocab",
     "colour": "colour, color, colours, colors, border",
     "kind": "kind, type",
     "emoji": "emoji, emojis, icon",
@@ -27,6 +27,7 @@ _HEADINGS = {heading: field for field, headings in _FIELDS.items() for heading i
 _TITLE = re.compile(
     r".*:|(?=.* ).*\b(?:words|word list|vocab\w*|spellings?|(?:week|unit|year|class|list) \d+\w?)\b.*", re.I
 )
+_NOT_A_WORD = re.compile(r"\s*(?:#(?![,;\t])|```|[-=_*]{3,}\s*$)")  # comments and rules
 _BULLET = re.compile(r"^(?:[-*•·–◦▪]\s*|\(?\d+[.)]\s*)")
 _MEANING = re.compile(r"\s+[-–—=]\s.*|:\s.*|\s+\(.*\)$")
 _IMAGE = re.compile(r"data:.*|.*\.(?:png|jpe?g|gif|webp|svg)", re.IGNORECASE)
@@ -46,7 +47,7 @@ def _check_size(count: int, file: PurePath) -> None:
 def read_list(text: str, file: PurePath) -> tuple[str, list[Entry]]:
     """The title, if there is one, and the cards."""
     is_table = file.suffix.lower() in (".csv", ".tsv")
-    lines = ["" if re.match(r"\s*#(?![,;\t])", line) else line for line in text.split("\n")]
+    lines = ["" if _NOT_A_WORD.match(line) else line for line in text.split("\n")]
     if not is_table:
         lines = [
             _MEANING.sub("", line) if "\t" not in line and len(line) < 500 else line
@@ -67,8 +68,8 @@ def read_list(text: str, file: PurePath) -> tuple[str, list[Entry]]:
 
 
 def _unlabelled(line: str) -> str:
-    """ "Animals: cat, dog, hen" is three words, where "cat: a small pet" is one."""
-    label, colon, rest = line.partition(": ")
+    """A line like "Animals: cat, dog, hen" is three words, where "cat: a small pet" is one."""
+    _, colon, rest = line.partition(": ")
     items = rest.split(",")
     return rest if colon and len(items) > 2 and all(len(item.split()) <= 2 for item in items) else line
 
@@ -82,7 +83,7 @@ def _heading_row(rows: _Rows) -> int | None:
             is_first = all(_TITLE.fullmatch(" ".join(above).strip()[:200]) for _, above in rows[:at])
             if is_first and _field(cells[0]) == "name":
                 return at
-        elif len(rows) > at + 1:
+        elif len(rows) > at + 1 or all(map(_field, cells)):
             fields = [_field(cell) for cell in cells]
             known = sum(field is not None for field in fields)
             if (

@@ -7,6 +7,7 @@ from narrator.judging.language import is_foreign, is_gibberish
 from narrator.judging.moods import MOOD_NAMES
 from narrator.judging.passages import phrases, sentences, without_sign_off
 from narrator.text import words
+from rules.cards import MOODS
 
 Refusal = Literal["blank", "foreign", "gibberish", "no_answer", "mood_word", "instruction"]
 """Why a text is not judged at all."""
@@ -387,7 +388,7 @@ def refusal(text: str, repaired: str) -> Refusal | None:
         return "instruction"
     if _only(words(repaired), _EMPHASIS):
         return "mood_word"
-    if any(_is_excuse(" ".join(words(form))) for form in (text, repaired)):
+    if any(_is_excuse(" ".join(words(without_sign_off(form)))) for form in (text, repaired)):
         return "no_answer"
     if is_foreign(text):
         return "foreign"
@@ -418,7 +419,7 @@ def _only(found: list[str], padding: frozenset[str]) -> bool:
 
 def _is_excuse(text: str) -> bool:
     rest, excuses = _NO_ANSWER.subn(" ", text)
-    return excuses > 0 and set(rest.split()) <= _EXCUSE | {"happy", "sad", "scary", "surprise"}
+    return excuses > 0 and set(rest.split()) <= _EXCUSE | set(MOODS)
 
 
 def _breaks_off(sentence: str) -> bool:

@@ -7,7 +7,9 @@ from narrator.settings import ModelSettings
 __all__ = ["Download", "Model", "Usage", "Watcher", "open_model"]
 
 
-def open_model(model: str | None = None, base_url: str | None = None, *, watcher: Watcher | None = None) -> Model:
+def open_model(
+    model: str | None = None, base_url: str | None = None, *, watcher: Watcher | None = None
+) -> Model:
     """The model named like `--model`: local, local:HUB_ID_OR_FOLDER, mock, openai:NAME or ollama:NAME."""
     settings = ModelSettings.choose(model, base_url)
     kind, colon, name = settings.model.partition(":")

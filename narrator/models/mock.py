@@ -28,10 +28,10 @@ _GOES_ON = (
     "waved, but no one came",
 )
 _ENDINGS = {
-    "happy": ("laughed and hugged a happy friend", "smiled and cheered at a happy party"),
-    "sad": ("cried sad tears, all alone", "was lonely and cried all night"),
-    "scary": ("screamed at a scary ghost", "saw a monster and screamed in fear"),
-    "surprise": ("gasped, for it was a dream all along", "gasped in surprise at the trick"),
+    "happy": ("laughed and hugged a friend", "smiled at a happy party"),
+    "sad": ("cried sad tears alone", "was lonely and cried"),
+    "scary": ("screamed at a scary ghost", "screamed at a creepy monster"),
+    "surprise": ("gasped, for it was a dream", "gasped at the big surprise"),
 }
 
 

@@ -10,9 +10,10 @@ from random import Random
 from narrator.errors import UserError
 from narrator.models import Model
 from narrator.opponents import plan_game
-from narrator.table.plan import Plan
+from narrator.table.plan import Plan, new_plan
 from narrator.table.table import THREADS, Table
 from narrator.table.transcript import Transcript
+from narrator.telling.style import Level
 from rules import Action, Mood
 
 MAX_JOBS = 256
@@ -67,3 +68,20 @@ class Batch:
         if self.titled:
             table.give_title()
         return table.transcript()
+
+
+def tell_stories(
+    model: Model | None,
+    game: str = "never-ending",
+    *,
+    count: int = 1,
+    players: int | None = None,
+    seed: int | None = None,
+    level: Level = "middle",
+    ending: Mood | None = None,
+    cards: Sequence[str] = (),
+    jobs: int = 1,
+) -> Iterator[Transcript]:
+    """Whole games between computer storytellers, from consecutive seeds, as in `narrator story`."""
+    plan = new_plan(game, players=players, seed=seed, level=level)
+    return Batch(plan, model, ending, cards).tell(range(plan.seed, plan.seed + count), jobs=jobs)

@@ -92,7 +92,7 @@ class Position:
     def pieces(self) -> tuple[str, ...]:
         """What has been told of the current story."""
         number = self._story_number
-        return tuple(turn.text for turn in self.turns if turn.in_story and turn.story == number)
+        return tuple(turn.piece for turn in self.turns if turn.in_story and turn.story == number)
 
     @property
     def _story_number(self) -> int | None:

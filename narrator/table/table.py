@@ -236,7 +236,7 @@ class Table:
         history = self._history
         now, stories = history.now, stories_in(history.now.turns)
         if len(stories) == 1 and history.header.model and not now.state.to_act and not now.title:
-            pieces = [turn.text for turn in stories[0]]
+            pieces = [turn.piece for turn in stories[0]]
             told = self._computers.storyteller(now).title(pieces, seed=history.rng("title").getrandbits(31))
             with suppress(StaleError):
                 self._commit(history, [Titled(title=told.text, source=told.source)])

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler
 from narrator.judging.verdict import VerdictKind
 from narrator.table.plan import Player
 from narrator.telling import join_story
+from narrator.telling.handover import JOINING
 from narrator.telling.style import Level, Source
 from rules import Card, Colour, GameName, Mood
 from rules.actions import Ruling
@@ -18,6 +19,8 @@ TurnKind = Literal[
     "retell", "tell",
     "call", "slap",
 ]  # fmt: skip
+
+_LEADING_ON = {"a", "an", "the", "and", "or", "then", "to", "with", "who", "suddenly", *JOINING}
 
 
 class Turn(BaseModel):
@@ -56,6 +59,18 @@ class Turn(BaseModel):
         if self.kind == "end":
             return self.verdict == "match"
         return self.kind in ("open", "lead", "lay", "tell")
+
+    @property
+    def full_stop(self) -> str:
+        """The one that a person left off, in the games where a piece is not meant to stay open."""
+        whole = self.kind == "tell" or self.story is not None
+        last = self.text.rpartition(" ")[2]
+        return "." if whole and last[-1:].isalnum() and last.lower() not in _LEADING_ON else ""
+
+    @property
+    def piece(self) -> str:
+        """The words as they stand in the story."""
+        return self.text + self.full_stop
 
     @model_serializer(mode="wrap")
     def _only_what_applies(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
@@ -107,4 +122,4 @@ def stories_in(turns: Iterable[Turn]) -> list[list[Turn]]:
 
 
 def story_text(turns: Iterable[Turn]) -> str:
-    return "\n\n".join(join_story([turn.text for turn in story]) for story in stories_in(turns))
+    return "\n\n".join(join_story([turn.piece for turn in story]) for story in stories_in(turns))

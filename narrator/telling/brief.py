@@ -8,7 +8,7 @@ from random import Random
 from narrator.telling.directions import directions
 from narrator.telling.level import LIMITS, Limits, zipf
 from narrator.telling.memory import Memory
-from narrator.telling.pictures import phrase, printed_forms
+from narrator.telling.pictures import is_named, phrase, printed_forms
 from narrator.telling.style import Level, Shape, Voice
 from narrator.text import one_line, words
 from rules.cards import Card, Mood
@@ -36,6 +36,10 @@ class Brief:
     def most_words(self) -> int:
         extra = sum(len(card.name.split()) + 2 for card in self.cards[1:])
         return self.limits.turn + extra + (self.limits.sentence if self.shape == "close" else 0)
+
+    def knows(self, card: Card) -> bool:
+        """Whether the story has this picture already."""
+        return card.kind != "action" and is_named(card, " ".join(self.memory.said))
 
     def chance(self, purpose: str) -> Random:
         return Random(f"{purpose} {self.seed} {len(self.memory.said)} {[card.id for card in self.cards]}")
@@ -77,12 +81,18 @@ class Brief:
         parts = [self._beginning(chance)] if self.memory.is_new else self._events(chance, hero)
         if self.shape == "close":
             parts.append(chance.choice(notes.moods[self.mood or "happy"].plans).replace("HERO", hero))
+            parts.append(notes.last_line.replace("HERO", hero).replace("WORDS", self.last_line))
         elif self.mood:
             parts.append(notes.moods[self.mood].foreshadow.replace("HERO", hero))
         else:
             voice = notes.voices[self.voice]
-            parts.append(voice.ask.replace("WORDS", " or ".join(chance.sample(voice.words, 2))))
+            parts.append(chance.choice(voice.asks))
         return one_line(" ".join(part[0].upper() + part[1:] for part in [*parts, notes.levels[self.level]]))
+
+    @cached_property
+    def last_line(self) -> str:
+        """How an ending's last sentence should begin, so that it closes the story."""
+        return self.chance("last line").choice(directions().moods[self.mood or "happy"].last_lines)
 
     def _beginning(self, chance: Random) -> str:
         notes = directions()
@@ -100,12 +110,13 @@ class Brief:
     def _events(self, chance: Random, hero: str) -> list[str]:
         events, actor = [], hero
         for card in self.cards:
-            known = card.kind != "action" and (card.noun or card.name).lower() in self.memory.said
-            mention = f"the {card.noun or card.name}" if known and card.kind != "character" else phrase(card)
+            known = self.knows(card)
+            mention = f"the {card.noun or card.name}" if known else phrase(card)
             if card.kind == "action":
                 events[-1:] = [_acting(actor, card, hero, chance)]
                 continue
-            event = chance.choice(directions().events[_kind(card)])
+            plots = () if known else directions().plots.get(card.name, ())
+            event = chance.choice(plots or directions().events["known" if known else _kind(card)])
             events.append(event.replace("HERO", hero).replace("CARD", mention))
             actor = mention
         return events

@@ -1,4 +1,4 @@
-"""The ideas that a storyteller is prompted with, from prompts/directions.toml."""
+"""The ideas that a storyteller is prompted with, from the TOML files in prompts/."""
 
 import tomllib
 from functools import cache
@@ -11,7 +11,7 @@ from rules.cards import Mood
 
 
 class VoiceNotes(BaseModel):
-    ask: str
+    asks: tuple[str, ...]
     words: tuple[str, ...]
     wishes: tuple[str, ...]
 
@@ -27,11 +27,13 @@ class Directions(BaseModel):
     girls: tuple[str, ...]
     boys: tuple[str, ...]
     heroes: tuple[str, ...]
+    last_line: str
     levels: dict[Level, str]
     voices: dict[Voice, VoiceNotes]
     events: dict[str, tuple[str, ...]]
     moods: dict[Mood, MoodNotes]
     jolly: tuple[str, ...]
+    plots: dict[str, tuple[str, ...]]
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -40,4 +42,5 @@ class Directions(BaseModel):
 
 @cache
 def directions() -> Directions:
-    return Directions.model_validate(tomllib.loads((files("prompts") / "directions.toml").read_text("utf-8")))
+    general, plots = (tomllib.loads((files("prompts") / f"{n}.toml").read_text("utf-8")) for n in ("directions", "plots"))
+    return Directions(**general, plots=plots)

@@ -1,15 +1,15 @@
 """Which words a draft may go on with, which are better, and when it may stop."""
 
 import re
-from functools import lru_cache
+from functools import cache
 
 from narrator.telling.brief import Brief, runs_of
 from narrator.telling.checks import length_fault, repeats, word_fault
 from narrator.telling.directions import directions
-from narrator.telling.handover import HAND_OVERS, hand_over
+from narrator.telling.handover import HAND_OVERS, JOINING, hand_over
 from narrator.telling.level import begins_familiar, zipf
-from narrator.telling.pictures import any_of, printed_forms
-from narrator.telling.story import split_sentences
+from narrator.telling.pictures import any_of, is_named, phrase, printed_forms
+from narrator.telling.story import join_story, split_sentences
 from narrator.text import words
 
 _PIECE = re.compile(r"[.,!]|-|'[a-z]+|(?: ?[^\W\d_]+)+")
@@ -19,6 +19,8 @@ _SPEECH = re.compile(
     r"\b(?:said|asked|replied|shouted|whispered|exclaimed|cried|called|thought)(?: \w+){0,3},$"
 )
 _SPEAKERS = frozenset({"i", "you", "your", "we", "me", "my", "our", "us", "i'm", "let's", "you're"})
+_MISTAKEN_FOR = re.compile(r"\b(?:[Hh]e|[Ss]he|(?!There|It|Inside)[A-Z][a-z]+) was an?(?: \w+,?){0,2}$")
+_TAKEN_AS_KNOWN = re.compile(r"\b(?:the|his|her|their|\w+'s)(?: (?!an?\b|of\b|some\b|and\b)\w+)?$", re.IGNORECASE)
 # Small models lean on these, and they move no story on.
 _TIRED = frozenset(
     {
@@ -44,14 +46,16 @@ class Guide:
         """Each is met by any one of its phrases."""
         if memory.is_new:
             self.goals.append((brief.hero,))
+        self._new_cards = [c for c in brief.cards if c.kind != "action" and not brief.knows(c)]
+        self._doers = {brief.hero.lower(), "he", "she", "they", "then", "soon", "next", "just"}
         self._last_lines: tuple[str, ...] = ()
         favoured = notes.voices[brief.voice].words
         if brief.shape == "close":
             mood = notes.moods[brief.mood or "happy"]
-            self._last_lines, favoured = mood.last_lines, ()
+            self._last_lines, favoured = (brief.last_line,), ()
             self.goals += [(brief.hero.removeprefix("the "),)] if brief.hero and not memory.is_new else []
             self.goals += [mood.words] if brief.mood else []
-            self.goals.append(mood.last_lines)
+            self.goals.append(self._last_lines)
         self._favoured = frozenset(favoured) - set(memory.said[-60:])
         self._pairs = set(runs_of(memory.said[-150:], 3))
         self._recent = set(memory.said[-40:]) - set(
@@ -60,12 +64,15 @@ class Guide:
         self._openers = [tuple(words(sentence)[:1]) for sentence in (*memory.earlier[-3:], memory.unfinished)]
         self._speakers = _SPEAKERS - set(memory.said)
         self._opened = min(len(memory.unfinished.split()), brief.limits.left_open)
-        self._split = lru_cache(maxsize=None)(split_sentences)
+        # Every candidate token after a draft asks the same questions of it.
+        self._split = cache(split_sentences)
+        self._unmet = cache(self._find_unmet)
+        self._ends_well = cache(self._check_last_word)
 
     def goals_met(self, text: str) -> int:
         return len(self.goals) - len(self._unmet(text))
 
-    def _unmet(self, text: str) -> list[tuple[str, ...]]:
+    def _find_unmet(self, text: str) -> list[tuple[str, ...]]:
         return [goal for goal in self.goals if not any_of(goal).search(text)]
 
     def _begins_sentence(self, text: str) -> bool:
@@ -76,7 +83,7 @@ class Guide:
         if self._unmet(text):
             return False
         if self.brief.shape == "open":
-            return bool(finished) and len(text.split()) >= self.brief.limits.turn // 3
+            return bool(finished) and len(text.split()) >= self.brief.limits.turn * 0.4
         return not unfinished and len(text.split()) >= self.brief.limits.turn // 4
 
     def wanted(self, text: str) -> list[list[str]]:
@@ -86,7 +93,7 @@ class Guide:
         space = " " if text or self.brief.memory.unfinished or self.brief.memory.earlier else ""
         groups = []
         for goal in self._unmet(text):
-            if goal is not self._last_lines or (begins and (finished or not self.brief.memory.unfinished)):
+            if goal is not self._last_lines or (begins and len(finished) > bool(self.brief.memory.unfinished)):
                 groups.append([space + (form[0].upper() + form[1:] if begins else form) for form in goal])
         if unfinished:
             groups.append(["."])
@@ -121,7 +128,8 @@ class Guide:
         word = words(piece)[-1]
         nudge = 0.0
         if word in self._favoured and self._favoured.isdisjoint(told):
-            nudge += 2.5
+            nudge += 1.8
+        nudge += self._weigh_entrance(text, piece)
         if word in _TIRED and brief.shape != "close":
             nudge -= 1.0 + (word in brief.memory.said)
         if zipf(word) < 5.6 and (word in told or word in self._recent):
@@ -130,6 +138,9 @@ class Guide:
             nudge -= 1.0
         if self._begins_sentence(text):
             nudge -= 0.7 * self._openers.count((word,))
+            # A picture is best brought in by something that the hero does.
+            if word in self._doers and any(not is_named(card, text) for card in self._new_cards):
+                nudge += 1.0
         if length > 0.8 * brief.limits.sentence:
             nudge -= 0.7
         finished, unfinished = self._split(text + piece)
@@ -137,13 +148,26 @@ class Guide:
             if length >= brief.limits.left_open:
                 nudge -= 1.0
             elif hand_over(unfinished) and self.may_stop(text + piece):
-                nudge += 3.0 - 1.5 * brief.memory.hand_overs[word]
+                nudge += (1.5 if word in JOINING else 3.0) - 1.2 * brief.memory.hand_overs[word]
         return nudge
+
+    def _weigh_entrance(self, text: str, piece: str) -> float:
+        """A new picture should arrive in the story, not be spoken of as if it had always been there."""
+        for card in self._new_cards:
+            if is_named(card, piece) and not is_named(card, text):
+                before = join_story([self.brief.memory.unfinished, text])
+                if _MISTAKEN_FOR.search(before):
+                    return -5.0
+                if self._begins_sentence(text):
+                    return -3.0
+                if _TAKEN_AS_KNOWN.search(before) and not phrase(card).startswith("the "):
+                    return -2.0 if card.kind == "place" else -4.0
+        return 0.0
 
     def _may_follow(self, text: str, piece: str) -> bool:
         if any(piece.strip().lower() in map(str.lower, goal) for goal in self.goals) and piece[0] == " ":
             return self._ends_well(text) and piece[1].isupper() >= self._begins_sentence(text)
-        if not _PIECE.fullmatch(piece):
+        if not _PIECE.fullmatch(piece) or (self.brief.memory.is_new and text in ("", ",") and piece == " in"):
             return False
         memory, in_word = self.brief.memory, text[-1:].isalpha()
         if piece in (".", ",", "!", "-"):
@@ -160,7 +184,7 @@ class Guide:
         match = _LAST_WORD.search(text)
         return (match[0], self._begins_sentence(text[: match.start()].rstrip())) if match else ("", False)
 
-    def _ends_well(self, text: str) -> bool:
+    def _check_last_word(self, text: str) -> bool:
         word, begins = self._last_word(text)
         if not word or any(text.lower().endswith(card.name.lower()) for card in self.brief.cards):
             return True

@@ -22,7 +22,7 @@ _NARROW = 4  # once every draft has reached its goals
 _LIKELY = 14  # tokens considered after each draft, besides those that lead to a goal
 _CHILDREN = 3
 _OWN_CHOICE = 40  # a token less likely than this many others was not the model's idea, but forced
-_NOISE = 0.45
+_NOISE = 0.35
 _PATIENCE = 2  # steps to wait for a better turn after the first that passes
 _TOKEN_COST = 1.1  # a typical token's, refunded so that longer turns can compete
 
@@ -96,7 +96,8 @@ class _Search:
             text = line.text + self.drafts.spell(token)
             score = line.score + float(draft.scores[token])
             whole = text + "".join(map(self.drafts.spell, pending))
-            return _Line(text, score, self.guide.goals_met(whole), pending, line.forced or token not in top)
+            forced = line.forced or bool(draft.scores[token] < draft.scores[top[-1]])
+            return _Line(text, score, self.guide.goals_met(whole), pending, forced)
 
         if line.pending:
             return [(grow(line.pending[0], line.pending[1:]), draft, line.pending[0])]
@@ -126,7 +127,7 @@ class _Search:
 
     def select(self, options: list[tuple[_Line, Draft, int]], step: int) -> list[tuple[_Line, Draft, int]]:
         """The best few. A goal is worth more as the turn goes on, so it is reached where it fits best."""
-        worth = min(2.5 + 0.3 * step, 9.0)
+        worth = min(2.0 + 0.3 * step, 9.0)
         options.sort(key=lambda option: len(option[0].pending) - option[0].score - worth * option[0].goals)
         settled = all(line.goals == len(self.guide.goals) for line, _, _ in options[:_NARROW])
         width = _NARROW if settled else _WIDTH

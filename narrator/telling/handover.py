@@ -4,21 +4,10 @@ import re
 
 from narrator.text import words
 
-_FINDING = (
-    "saw",
-    "found",
-    "heard",
-    "noticed",
-    "spotted",
-    "discovered",
-    "remembered",
-    "met",
-    "grabbed",
-    "needed",
-)
-_JOINING = ("because", "but", "when", "until", "so", "where")
+_FINDING = ("saw", "found", "heard", "noticed", "spotted", "discovered", "remembered", "grabbed")
+JOINING = ("because", "but", "when", "until", "so", "where")
 _BEFORE = {
-    "to": "decided|began|started|tried|wanted|had|needed|promised|offered|agreed|led|came|ran|went|hurried|pointed",
+    "to": "decided|tried|wanted|had|needed|promised|offered|agreed|led|came|ran|went|hurried|pointed",
     "that": "knew|realized|realised|saw|noticed|found|hoped|thought|learned|remembered|said|whispered|wished",
     "was": "there|inside",
     "for": "looked|searched|reached|asked|wished|look|search",
@@ -31,7 +20,7 @@ _BEFORE = {
     "towards": "ran|walked|hurried|crept|rushed",
     "if": "wondered|asked",
 }
-HAND_OVERS = (*_FINDING, *_JOINING, *_BEFORE)
+HAND_OVERS = (*_FINDING, *JOINING, *_BEFORE)
 """The words that a turn may stop on."""
 
 _NOT_A_SUBJECT = {
@@ -61,10 +50,11 @@ def hand_over(sentence: str) -> str | None:
     if last in _FINDING:
         # "The key that she found" and "the key she had found" have their object already.
         fits = before not in _NOT_A_SUBJECT and not _RELATIVE & set(said[-4:-1])
+        fits &= said[0] not in ("as", "when", "after", "once", "if", "while") or "," in sentence
         fits &= not (len(said) > 3 and said[-4] in ("the", "a") and before in ("he", "she", "they", "it"))
     elif last == "so":
         fits = sentence.endswith(", so")
-    elif last in _JOINING:
+    elif last in JOINING:
         fits = len(said) > 3 and before not in ("and", "but", "know", "wondered", "asked", "see", "nothing")
     else:
         fits = last in _BEFORE and re.fullmatch(_BEFORE[last], before) is not None

@@ -20,14 +20,14 @@ class Limits:
 
 
 LIMITS: dict[Level, Limits] = {
-    "early": Limits(sentence=13, left_open=7, turn=26, familiar=(3.2, 4.1, 4.9, 5.5)),
-    "middle": Limits(sentence=20, left_open=10, turn=36, familiar=(2.6, 2.9, 3.9, 4.7)),
-    "fluent": Limits(sentence=30, left_open=14, turn=50, familiar=(2.0, 2.0, 2.2, 2.4)),
+    "early": Limits(sentence=13, left_open=8, turn=28, familiar=(3.2, 4.1, 4.9, 5.5)),
+    "middle": Limits(sentence=20, left_open=12, turn=38, familiar=(2.6, 2.9, 3.9, 4.7)),
+    "fluent": Limits(sentence=26, left_open=15, turn=44, familiar=(2.0, 2.0, 2.2, 2.4)),
 }
 
 # Rare in adults' writing, which the frequencies come from, but known to every five-year-old.
 _NURSERY = frozenset(
-    """adventure animal balloon banana basket blanket bubble bunny butter butterfly carrot cookie cosy cozy creak
+    """adventure amaze animal balloon banana basket blanket bubble bunny butter butterfly carrot cookie cosy cozy creak
     creepy dinosaur dragon elephant fairy fluffy forever gently giggle goodbye grandma grandpa hiccup hooray jelly
     kitten lonely monkey noodle pancake penguin pickle picnic pillow pirate puddle puppy rabbit rainbow sadly scary
     shiny shiver sleepy sneeze softly spooky squeak suddenly teddy tickle tiptoe treasure tummy turtle whisper

@@ -7,6 +7,7 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
+from narrator.decks import load_deck
 from narrator.errors import UserError
 from narrator.settings import home
 from narrator.web.failures import MissingError
@@ -40,16 +41,12 @@ class DeckShelf:
         """None for the empty key, which is the game's own deck."""
         if not key:
             return None
-        from narrator.decks import load_deck
-
         if key not in self.files():
             raise MissingError("That deck is not here any more. Add its file again.")
         return load_deck(self.files()[key], game, players)
 
     def add(self, files: dict[str, bytes], game: str, players: int | None) -> str:
         """A word list and the pictures that it names. Kept only if `game` can be played with it."""
-        from narrator.decks import load_deck
-
         lists = [name for name in files if Path(name).suffix.lower() not in _IMAGES]
         if len(lists) != 1 or not _is_list(Path(lists[0])):
             raise UserError(
@@ -60,10 +57,7 @@ class DeckShelf:
         with tempfile.TemporaryDirectory(dir=self._root, prefix=".") as scratch:
             folder = Path(scratch) / key
             unpack(files, folder)
-            try:
-                load_deck(folder / lists[0], game, players)
-            except UserError as error:
-                raise UserError(str(error).replace(str(folder / lists[0]), lists[0])) from error
+            load_deck(folder / lists[0], game, players)
             with self._lock:
                 if not (self._root / key).exists():
                     folder.rename(self._root / key)

@@ -1,8 +1,8 @@
 """A table that a page is looking at. The computers take their turns on a thread of its own."""
 
 import threading
-import time
 from contextlib import suppress
+from time import monotonic
 
 from narrator.errors import NarratorError
 from narrator.opponents import Reaction
@@ -21,7 +21,7 @@ class LiveGame:
         self.table = table
         self.working = False
         self._pace = pace
-        self._seen = time.monotonic()
+        self._seen = monotonic()
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._failure: tuple[int, str] | None = None
@@ -38,10 +38,10 @@ class LiveGame:
 
     @property
     def unwatched(self) -> bool:
-        return time.monotonic() - self._seen > UNWATCHED_SECONDS
+        return monotonic() - self._seen > UNWATCHED_SECONDS
 
     def watch(self) -> None:
-        self._seen = time.monotonic()
+        self._seen = monotonic()
 
     def wake(self) -> None:
         """Set the computers going if they have something to do. Returns at once."""
@@ -68,14 +68,14 @@ class LiveGame:
         reactions = self.table.reactions()
         if version != self.table.version:
             raise StaleError
-        self._race = (version, time.monotonic(), reactions)
+        self._race = (version, monotonic(), reactions)
 
     def slaps_so_far(self) -> list[Reaction]:
         """A computer's card stays secret until the moment that it slaps."""
         race = self._race
         if race is None or race[0] != self.table.version or "untimed" in self.table.plan.setup.options:
             raise ConflictError("No race is running.")
-        elapsed = time.monotonic() - race[1]
+        elapsed = monotonic() - race[1]
         slaps = (each for each in race[2] if each.action.kind == "slap" and each.seconds <= elapsed)
         return sorted(slaps, key=lambda slap: slap.seconds)
 

@@ -31,8 +31,8 @@ def title(plan: Plan, game_number: int) -> None:
 def how_to_play(plan: Plan) -> None:
     game = GAMES[plan.setup.game]
     say(f"How to play {game.title}", "bold")
-    for rule in (*game.how_to_play, *(game.options[option] for option in plan.setup.options)):
-        say(f"• {rule}")
+    rules = (*game.how_to_play, *(game.options[option] for option in plan.setup.options))
+    out.print(drawing.bullets(map(Text, rules)))
 
 
 def turn(taken: Turn, players: Sequence[Player]) -> None:

@@ -1,7 +1,7 @@
 """Cards, the board, the story and the scores, as things to print. Colours are always spelt out too."""
 
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from rich import box
 from rich.cells import set_cell_size
@@ -38,7 +38,7 @@ def colour_style(colour: str | None, kind: str = "") -> str:
 def label(card: Card, *, colour: bool = True) -> Text:
     """For example "🐶 dog (blue)"."""
     note = card.colour or {"action": "action", "jolly": "any colour"}.get(card.kind)
-    name = Text(f" {one_line(card.name)} ", colour_style(card.colour, card.kind))
+    name = Text(one_line(card.name), colour_style(card.colour, card.kind))
     return Text.assemble(
         one_line(card.emoji) and f"{one_line(card.emoji)} ", name, f" ({note})" if note and colour else ""
     )
@@ -101,6 +101,13 @@ def beside(left: Text, right: Text, width: int) -> RenderableType:
     return grid
 
 
+def bullets(points: Iterable[Text]) -> Grid:
+    grid = Grid.grid(padding=(0, 1))
+    for point in points:
+        grid.add_row(" •", point)
+    return grid
+
+
 def told(turn: Turn) -> Text:
     """A turn's words with its pictures picked out."""
     text = Text(turn.text)
@@ -120,7 +127,7 @@ def story(turns: Sequence[Turn], title: str, *, letters: int | None = None) -> P
         for turn in shown:
             joined = join_story([text.plain, turn.text])
             before = joined.removesuffix(turn.text)
-            text = text[: len(before.rstrip())] + before[len(before.rstrip()) :] + told(turn)
+            text = text[: len(before.rstrip())] + before[len(before.rstrip()) :] + told(turn) + turn.full_stop
         paragraphs.append(text)
     body = Text("\n\n").join(paragraphs) or Text("Nothing has been told yet.", "dim")
     return Panel(body, title=Text(one_line(title), "bold"), title_align="left", border_style="color(141)")

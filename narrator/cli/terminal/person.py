@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from rich.text import Text
 
-from narrator.cli.common import err
+from narrator.cli.common import err, out
 from narrator.cli.terminal import drawing, scene
 from narrator.cli.terminal.choosing import Chooser
 from narrator.cli.terminal.screen import Asker, StartOver, say
@@ -84,8 +84,8 @@ class PersonsTurn:
             say(f"No ideas just now. {error}", "yellow")
             return
         say("💡 You could say something like:")
-        for idea in ideas:
-            say(Text(f"   • {idea.text}").append(drawing.SOURCE_NOTES.get(idea.source, ""), "dim"))
+        notes = drawing.SOURCE_NOTES
+        out.print(drawing.bullets(Text.assemble(i.text, (notes.get(i.source, ""), "dim")) for i in ideas))
 
     def _give_up(self) -> None:
         if Asker({}).yes("End this game without finishing the story?", default=False):

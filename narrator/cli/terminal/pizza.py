@@ -48,6 +48,8 @@ class Race:
         """Let everybody see their own card, and only their own."""
         game = self.table.view().game
         assert isinstance(game, PizzaView)
+        if game.barred:
+            say(f"Nobody won that call. The pile grows to {count(len(game.pile), 'card')}!")
         for seat in self.plan.people if len(self.plan.people) > 1 else ():
             if (card := self._card(seat)) and self.looked.get(seat) != card:
                 self.ask.wait(

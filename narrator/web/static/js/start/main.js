@@ -28,7 +28,7 @@ function showForm(menu, setup) {
     problem.textContent = "";
     fill($("players"), playersPanel(menu, setup));
     fill($("settings"), settingsPanel(menu, setup));
-    fill($("begin"), problem, button(`Play ${setup.game.title}`, null, { type: "submit", style: "go big", picture: "play" }));
+    fill($("begin"), problem, button("Let's play!", null, { type: "submit", style: "go big", picture: "play" }));
   };
   setup.onchange();
   $("setup").hidden = false;

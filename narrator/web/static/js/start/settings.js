@@ -13,7 +13,7 @@ function deckChoice(menu, setup) {
   const add = (files) => upload("/decks", files, menu.max_upload, { game: setup.game.name, players: setup.players })
     .then(({ id }) => changed(id))
     .catch((error) => { problem.textContent = error.message; });
-  const decks = [{ value: "", label: "The game's own cards" }, ...setup.decks.map(({ id, name }) => ({ value: id, label: capital(name) }))];
+  const decks = [{ value: "", label: "Standard" }, ...setup.decks.map(({ id, name }) => ({ value: id, label: capital(name) }))];
   return [
     h("div.row.deck",
       h("div.grow", field("Deck", select(decks, setup.deck, (deck) => setup.change({ deck }), { "data-key": "deck" }))),

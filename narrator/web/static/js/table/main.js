@@ -9,7 +9,7 @@ import { pizzaGame } from "./pizza.js";
 import { rememberGame } from "./remember.js";
 import { seats } from "./seats.js";
 import { follow, game, isOver, moves, pick, refresh, retry } from "./session.js";
-import { drawStory, readNewTurns } from "./story.js";
+import { drawStory, readNewTurns, thinking } from "./story.js";
 import { drawTools } from "./tools.js";
 import { verdict } from "./verdict.js";
 
@@ -20,9 +20,9 @@ let deskShows = null;
 let downloading = false;
 
 /** The parts that are the same in every game, whenever no person is choosing a move. */
-function waitingParts({ waiting, players, view, result, game: name }) {
+function waitingParts({ waiting, players, view, game: name }) {
   const who = players[waiting.seats[0]]?.name;
-  if (isOver(game.scene)) return { prompt: result };
+  if (isOver(game.scene)) return { prompt: name === "pizza" ? "Well played, everybody!" : "The end!" };
   if (game.trouble?.retry) return { prompt: "The story is waiting." };
   if (waiting.kind === "judge") return { prompt: [name === "remember" ? "Checking the retelling" : "Reading the ending", dots()] };
   if (waiting.kind === "ruling") return { prompt: "What does everybody think?" };
@@ -38,13 +38,13 @@ function waitingParts({ waiting, players, view, result, game: name }) {
 
 function drawDesk(scene) {
   const { move } = game.picked;
-  const shows = `${scene.version} ${move?.index}`;
+  const busy = scene.waiting.kind === "computer" && !game.trouble;
+  const shows = `${scene.version} ${move?.index} ${busy}`;
   if (shows === deskShows) return;
   deskShows = shows;
   if (!move && scene.moves.length) shelveDraft();
-  const over = isOver(scene) && scene.game !== "pizza";
-  fill($("desk"), move ? composer(move) : scene.opinion ? verdict(scene) : over && finale(scene));
-  $("pages").scrollTop = $("pages").scrollHeight;
+  if (scene.game === "pizza") return;
+  fill($("desk"), move && composer(move), scene.opinion && verdict(scene), isOver(scene) && finale(scene), busy && thinking(scene));
 }
 
 /** Redrawing drops the focus. Put it on what comes next, unless the player has moved it elsewhere. */
@@ -60,6 +60,7 @@ function guideFocus() {
 game.draw = () => {
   const { scene } = game;
   const parts = { ...GAMES[scene.game](scene, game.picked), ...waitingParts(scene) };
+  document.body.dataset.game = scene.game;
   document.body.dataset.waiting = scene.waiting.kind;
   document.body.dataset.version = scene.version;
   document.body.classList.toggle("handless", !parts.hand);

@@ -5,7 +5,7 @@ import { ask, game, path, send } from "./session.js";
 
 /** A little longer than the slowest computer takes. */
 export const SECONDS = 5.5;
-const DECOYS = ["walrus", "teaspoon", "pickle", "trombone", "cactus", "noodle", "toaster", "igloo", "mitten", "pancake"];
+const DECOYS = ["walrus", "teaspoon", "pickle", "wellies", "doormat", "noodle", "toaster", "jelly", "mitten", "pancake"];
 
 const shuffled = (items) => items.map((item) => [Math.random(), item]).sort(([a], [b]) => a - b).map(([, item]) => item);
 

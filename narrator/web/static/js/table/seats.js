@@ -5,7 +5,7 @@ import { game } from "./session.js";
 
 function standing({ game: name, view }, seat) {
   if (name === "remember") return view.out.includes(seat) ? "out" : "still in";
-  if (name === "pizza") return `${view.scores[seat]} won${view.dealer === seat ? " · dealer" : ""}`;
+  if (name === "pizza") return `${view.scores[seat]} won${view.dealer === seat && !view.outcome ? " · dealer" : ""}`;
   const cards = count(view.hand_sizes[seat], "card");
   return name === "continue" ? `${cards} · ${view.scores[seat]} won` : cards;
 }

@@ -1,5 +1,5 @@
 // The story beside the table: who told what, with the cards' words picked out.
-import { $, capital, fill, h, icon } from "../dom.js";
+import { $, capital, dots, fill, h, icon, image } from "../dom.js";
 import { face } from "../faces.js";
 import { hush, readingAloud, speak } from "../voice.js";
 import { tile } from "./cards.js";
@@ -33,7 +33,7 @@ function entries(scene) {
   ]);
   if (all.length) return all;
   const covered = scene.game === "remember" && scene.view.length > 0;
-  return [h("p.empty", icon(covered ? "eye" : "book"), covered ? "The story is hidden. Can you remember it?" : "Your story will grow here.")];
+  return [h("p.empty", covered ? icon("eye") : image("/art/hero.svg"), covered ? "The story is hidden. Can you remember it?" : "Your story will grow here.")];
 }
 
 export function drawStory(scene) {
@@ -49,9 +49,15 @@ export function drawStory(scene) {
   if (differs >= 0) pages.scrollTop = pages.scrollHeight;
 
   const last = scene.turns.findLast(isTold);
-  const brief = last && last.kind !== "retell" && !scene.view.outcome;
+  const brief = last && scene.game !== "remember" && !scene.view.outcome;
   fill($("latest"), brief && [face(scene.players[last.seat], last.seat), h("p", words(last), " ", sourceLabel(last.source))]);
 }
+
+// The newest turn stays in sight when the place to write takes some of the room.
+new ResizeObserver(() => { $("pages").scrollTop = $("pages").scrollHeight; }).observe($("pages"));
+
+/** Stands where a computer's words are about to appear. */
+export const thinking = ({ players, waiting: { seats: [seat] } }) => h("div.turn", face(players[seat], seat), dots());
 
 const read = (turn, scene) => speak(capital(turn.text), scene.players[turn.seat].voice);
 

@@ -7,7 +7,7 @@ import { ask, game, moves, pick, send } from "./session.js";
 import { readLastTurn } from "./story.js";
 
 const KEYS = "Keys: Tab and the arrows move, Enter chooses, and Esc puts a card back.";
-const PIZZA_KEYS = "Keys: each player's slap key is shown under their card. Then 1, 2 or 3 names the picture.";
+const PIZZA_KEYS = "Keys: each player's slap key is shown beside their card. Then 1, 2 or 3 names the picture.";
 
 async function hint() {
   if (game.picked.move) return offerIdeas();
@@ -45,7 +45,7 @@ export function drawTools() {
   const canHint = scene.moves.length > 0 && picked.move?.task.kind !== "retelling";
   const notes = [series && `game ${scene.game_number} of ${series.length}`, scene.mock && "mock model"].filter(Boolean);
   document.title = `${scene.title} · Story Narrator`;
-  fill($("title"), scene.title, notes.map((note) => [" ", h("small", `· ${note}`)]));
+  fill($("title"), scene.title, " ", h("small", notes.join(" · ")));
   fill($("tools"),
     scene.game !== "pizza" && button("Hint", hint, { picture: "hint", disabled: !canHint }),
     button("Undo", undo, { picture: "undo", disabled: !scene.can_undo }),
