@@ -147,7 +147,7 @@ class NeverEndingState(State):
 
     def _objection(self, action: Action) -> IllegalMove | None:
         if self.phase == "trade":
-            return self._not_held(action) or self._trade_objection()
+            return (self._not_held(action) if action.kind == "trade" else None) or self._trade_objection()
         if self.phase == "open":
             centre = self.board.centre
             return IllegalMove(f"the story begins with a Once Upon a Time card on {centre}", "NES-9")

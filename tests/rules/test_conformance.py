@@ -13,7 +13,19 @@ from typing import get_args
 import pytest
 
 import rules
-from rules import CHANCE, COLOURS, GAMES, JUDGE, Action, IllegalMove, Setup, SetupError, new_setup, next_setup, start
+from rules import (
+    CHANCE,
+    COLOURS,
+    GAMES,
+    JUDGE,
+    Action,
+    IllegalMove,
+    Setup,
+    SetupError,
+    new_setup,
+    next_setup,
+    start,
+)
 from rules.actions import Kind
 
 PLAYTHROUGHS = Path(__file__).parent / "playthroughs"
@@ -23,7 +35,9 @@ TABLES = [
     for players in sorted({game.min_players, game.default_players, game.max_players})
     for options in [(), tuple(game.options)]
 ]
-every_table = pytest.mark.parametrize("table", TABLES, ids=lambda table: "-".join(map(str, (*table[:2], *table[2]))))
+every_table = pytest.mark.parametrize(
+    "table", TABLES, ids=lambda table: "-".join(map(str, (*table[:2], *table[2])))
+)
 
 
 def arbitrary(state, rng):
@@ -143,7 +157,10 @@ def test_no_view_shows_a_hidden_card(table):
 @every_table
 def test_playing_leaves_the_old_state_as_it_was(table):
     states, actions = series(table)[0]
-    assert all(before.play(action) == after for (before, after), action in zip(pairwise(states), actions, strict=True))
+    assert all(
+        before.play(action) == after
+        for (before, after), action in zip(pairwise(states), actions, strict=True)
+    )
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -152,7 +169,11 @@ def test_the_stored_playthrough(game):
     path, setup = PLAYTHROUGHS / f"{game}.jsonl", new_setup(game)
     update = os.environ.get("UPDATE_PLAYTHROUGHS")
     stored = [] if update else [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-    actions = play_out(setup, Random(4))[1] if update else [Action.from_json(line["action"]) for line in stored[:-1]]
+    actions = (
+        play_out(setup, Random(4))[1]
+        if update
+        else [Action.from_json(line["action"]) for line in stored[:-1]]
+    )
     state, lines = start(setup), []
     for action in actions:
         choices = len(state.legal_moves(action.seat))

@@ -11,7 +11,13 @@ YELLOWS, GREENS = "candy lion crown bee tent", "frog dragon tree turtle apple"
 
 
 def test_cts_1_gc_1_the_deck():
-    assert Counter(DECK[c].colour for c in DECK.ids) == {"blue": 12, "yellow": 12, "green": 12, "pink": 12, None: 1}
+    assert Counter(DECK[c].colour for c in DECK.ids) == {
+        "blue": 12,
+        "yellow": 12,
+        "green": 12,
+        "pink": 12,
+        None: 1,
+    }
     assert DECK["jolly"].kind == "jolly"
     assert DECK["candy"].colour == DECK["fisherman"].colour
     assert DECK["pizza"].colour == DECK["glasses"].colour == "blue"

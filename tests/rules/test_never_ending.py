@@ -21,7 +21,16 @@ def with_once(cards):
 
 def test_nes_1_gn_4_the_set_has_48_cards():
     sorts = Counter(DECK[card].colour or DECK[card].kind for card in DECK.ids)
-    assert sorts == {"blue": 8, "yellow": 8, "green": 8, "pink": 8, "action": 5, "end": 4, "once": 5, "wild": 2}
+    assert sorts == {
+        "blue": 8,
+        "yellow": 8,
+        "green": 8,
+        "pink": 8,
+        "action": 5,
+        "end": 4,
+        "once": 5,
+        "wild": 2,
+    }
     assert "professor" in DECK["scientist"].other_names
     assert "chest" in DECK["casket-of-jewels"].other_names
 
@@ -102,7 +111,11 @@ def test_nes_16_nes_17_gn_26_the_engine_asks_for_pictures_and_never_reads_words(
 
 def test_nes_18_gn_8_gn_10_gn_19_a_stuck_player_swaps_any_card(board):
     game = board("chasing end-sad once")
-    assert {(m.kind, *m.cards) for m in game.moves} == {("swap", "chasing"), ("swap", "end-sad"), ("swap", "once")}
+    assert {(m.kind, *m.cards) for m in game.moves} == {
+        ("swap", "chasing"),
+        ("swap", "end-sad"),
+        ("swap", "once"),
+    }
     assert game.refusal("discard", "once").rule == game.refusal("pass").rule == "NES-18"
     assert [m.cards for m in game.moves if game.gives_up_only_end(m)] == [("end-sad",)]
 
@@ -170,7 +183,11 @@ def test_nes_22_nes_23_gn_16_nes_s5_boxed_in(board):
     game = board("cave once end-sad", laid=CORNERED)
     assert game.view(0).boxed_in
     assert game.refusal("lay", "cave", "g6", link="d3").rule == "NES-22"
-    assert game.refusal("lay", "cave", "e3").rule == game.refusal("lay", "cave", "e3", link="a1").rule == "NES-23"
+    assert (
+        game.refusal("lay", "cave", "e3").rule
+        == game.refusal("lay", "cave", "e3", link="a1").rule
+        == "NES-23"
+    )
     assert game.refusal("lay", "cave", "c3", link="d3").rule == "NES-13"
     assert [card.id for card in game.pictures(game.action("lay", "cave", "e3", link="d3"))] == ["cave", "dog"]
     assert [card.id for card in game.pictures(game.action("lay", "cave", "e4", link="d4"))] == ["cave"]
@@ -207,7 +224,10 @@ def test_nes_24_gn_17_an_action_needs_the_blue_card_just_laid(board):
 
 def test_nes_25_nes_26_gn_18_nes_s4_the_chain_goes_on_from_the_action(board):
     game = board("dog chasing end-sad")
-    assert [card.id for card in game.pictures(game.action("lay", "dog chasing", "d3 e3"))] == ["dog", "chasing"]
+    assert [card.id for card in game.pictures(game.action("lay", "dog chasing", "d3 e3"))] == [
+        "dog",
+        "chasing",
+    ]
     game.do("lay", "dog chasing", "d3 e3")
     assert (set(game.view(1).open_spaces), game.turns) == ({"e2", "f3", "e4"}, 1)
 
@@ -271,7 +291,9 @@ def test_gn_28_another_seat_may_begin(new):
 def test_gn_1_the_board(board):
     layout = standard_board()
     assert Counter(layout.colours.values()) == {"blue": 12, "yellow": 12, "green": 12, "pink": 12, None: 1}
-    repeats = [s for s, near in layout.neighbours.items() if len({layout.colours[n] for n in near}) < len(near)]
+    repeats = [
+        s for s, near in layout.neighbours.items() if len({layout.colours[n] for n in near}) < len(near)
+    ]
     assert (layout.centre, repeats) == ("d4", ["c2"])
     game = board("boy wild end-sad", laid="d3:dog")
     assert str(game.refusal("wild", "wild", "d4")) == "there is already a card on d4"
@@ -287,7 +309,12 @@ def test_gn_2_two_to_six_players(players):
 def test_nes_s1_the_example_on_the_sheet(board):
     game = board("jail once", "scientist casket-of-jewels once", "message-in-a-bottle once")
     game.state = replace(game.state, seat=1)
-    for card, space in ("scientist", "d3"), ("message-in-a-bottle", "d2"), ("jail", "c2"), ("casket-of-jewels", "b2"):
+    for card, space in (
+        ("scientist", "d3"),
+        ("message-in-a-bottle", "d2"),
+        ("jail", "c2"),
+        ("casket-of-jewels", "b2"),
+    ):
         game.do("lay", card, space)
     assert game.to_act == (2,)
 
@@ -295,4 +322,6 @@ def test_nes_s1_the_example_on_the_sheet(board):
 def test_a_player_cannot_draw_or_judge_for_themselves(board):
     game = board("end-sad")
     assert "waiting for player 1" in str(game.refusal("draw", "dog", seat=CHANCE))
-    assert "waiting for the judge" in str(game.do("end", "end-sad").refusal("verdict", seat=0, verdict="match"))
+    assert "waiting for the judge" in str(
+        game.do("end", "end-sad").refusal("verdict", seat=0, verdict="match")
+    )

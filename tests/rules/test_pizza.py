@@ -46,7 +46,9 @@ def test_piz_5_piz_6_gp_3_only_a_matching_card_after_the_call(new, called):
     game = new("pizza", 3).draws("glasses frog", "pizza")
     assert "waiting for player 1" in str(game.refusal("slap", "glasses", seat=1, named=True))
     assert game.refusal("call", "frog").rule == "PIZ-5"
-    assert str(called().refusal("slap", "frog", seat=3, named=True)) == "the frog is green, and the call is blue"
+    assert (
+        str(called().refusal("slap", "frog", seat=3, named=True)) == "the frog is green, and the call is blue"
+    )
 
 
 def test_piz_7_piz_11_nobody_has_to_lay(called):
