@@ -73,7 +73,7 @@ class _Marker:
                 return self._unjudged(
                     row, reason, "This is not your fault. Keep your ending.", model_failed=True
                 )
-            known = Remembered(verdict=verdict, private_look=_private_look(row, self._judge))
+            known = Remembered(verdict=verdict, private_look=_private_look(row))
             self._memory.keep(row, known)
         said = known.verdict
         return Mark(
@@ -110,5 +110,5 @@ class _Marker:
         return verdict
 
 
-def _private_look(row: Row, judge: Judge | None = None) -> bool:
-    return worth_a_private_look(row.text, judge) or worth_a_private_look(row.story)
+def _private_look(row: Row) -> bool:
+    return worth_a_private_look(row.text) or worth_a_private_look(row.story)

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from narrator.judging.judge import Judge
 from narrator.judging.spelling import repair
 from narrator.text import one_line
 
 # Raise it when the signs change, so that remembered marks are looked at again.
-CONCERN_VERSION = 2
+CONCERN_VERSION = 3
 _ENOUGH = 4
 _PASSAGE_WORDS = 60
 _MOST_CHARS = 40_000
@@ -34,8 +33,8 @@ class _Sign:
         return found and not (self.unless and self.unless.search(passage))
 
 
-def worth_a_private_look(text: str, judge: Judge | None = None) -> bool:
-    """Nothing is ever sent to a server for this. A local judge, if given, reads the doubtful passages."""
+def worth_a_private_look(text: str, _unused: object = None) -> bool:
+    """Weighs the signs in concern.toml. No model is asked, so nothing is ever sent to a server for this."""
     return any(sum(signs_in(passage).values()) >= _ENOUGH for passage in _passages(text))
 
 
