@@ -1,7 +1,11 @@
 """What the commands share: the consoles, the model options, and following a download."""
 
+import os
+import shlex
+import shutil
 import sys
 import threading
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -43,6 +47,21 @@ def notice(text: str) -> None:
 def at_terminal() -> bool:
     """Whether somebody can answer a question."""
     return sys.stdin is not None and sys.stdin.isatty()
+
+
+def quoted(path: object) -> str:
+    """As it must be typed in a command."""
+    return f'"{path}"' if sys.platform == "win32" else shlex.quote(str(path))
+
+
+def program() -> str:
+    """How to run this command again. After `make play` or `uv run`, a bare `narrator` is not found."""
+    if "UV_RUN_RECURSION_DEPTH" in os.environ:
+        return "uv run narrator"
+    started = sys.argv[0]
+    if shutil.which("narrator") or Path(started).stem != "narrator":
+        return "narrator"
+    return quoted(started)
 
 
 def progress_bar(*, transient: bool = False) -> Progress:

@@ -32,15 +32,18 @@ def heading(game: Transcript) -> str:
     return game.title or GAMES[game.game].title
 
 
-def credit(game: Transcript) -> str:
+def credit(game: Transcript, *, with_result: bool = True) -> str:
     """Who told it and how it ended. Mock words and stock lines are always owned up to."""
     names = listed(player.name for player in game.tellers)
     model = f", model {game.model}" if game.model else ""
     notes = [f"{GAMES[game.game].title} with {names} (seed {game.seed}{model})."]
     if game.ending and game.ending.verdict == "match":
         notes.append(f"The End card was {game.ending.card}.")
-    notes.append(result(game.winners, game.tellers) if game.finished else "This game is not finished.")
-    if game.game in ("continue", "pizza"):
+    if not game.finished:
+        notes.append("This game is not finished.")
+    elif with_result:
+        notes.append(result(game.winners, game.tellers))
+    if with_result and game.game in ("continue", "pizza"):
         scores = (f"{player.name} {score}" for player, score in zip(game.tellers, game.scores, strict=True))
         notes.append(f"Cards collected: {', '.join(scores)}.")
     if any(turn.source == "mock" for turn in game.turns):

@@ -77,8 +77,8 @@ def play(
 ) -> None:
     """Play against computer storytellers, or with friends. Every move is saved.
 
-    Type hint, undo, rules, story or quit at any question. With no terminal on standard input, the computer
-    plays every seat.
+    Type hint, undo, rules, story, help or quit at any question. With no terminal on standard input, the
+    computer plays every seat.
     """
     game = game_named(game)
     names = _names(split_commas(name), people, players, computers)

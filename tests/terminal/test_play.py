@@ -109,6 +109,45 @@ def test_hint_rules_back_and_undo(narrator, solo):
     assert [turn.kind for turn in run.game.turns] == ["open"]
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("kee", "key"),
+        ("The KEY!", "key"),
+        ("the key please", "key"),
+        ("number 2", "cave"),
+        ("secrit pasage", "passage"),
+        ("sec", "passage"),
+        ("caev", "cave"),
+        ("ca", None),
+        ("12", None),
+        ("key or cave", None),
+        ("not the key", None),
+        ("dog", None),
+    ],
+)
+def test_an_answer_counts_when_it_can_mean_only_one_thing(typed, meant, monkeypatch):
+    lines = iter([typed, "3"])
+    monkeypatch.setattr("builtins.input", lambda prompt: next(lines))
+    answers = {"key": "key", "cave": "cave", "casket": "casket", "secret passage": "passage"}
+    answers |= {"1": "key", "2": "cave", "3": None}
+    assert screen.Asker({}).choose("Which?", answers, help="") == meant
+
+
+def test_help_is_a_command_and_never_a_piece_of_the_story(narrator, solo):
+    command, place, _ = solo
+    run = narrator(command, typed=["help", "", place.name, "Help", f"a {place.name}"])
+    assert run.said.count("undo: take back the last move") == 2
+    assert run.game.turns[1].text == f"a {place.name}"
+
+
+def test_the_command_to_go_on_works_where_narrator_is_not_on_the_path(narrator, solo, monkeypatch):
+    monkeypatch.delenv("UV_RUN_RECURSION_DEPTH", raising=False)
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr("sys.argv", [".venv/bin/narrator"])
+    assert ".venv/bin/narrator" in narrator(solo[0], typed=["quit"]).err
+
+
 def test_solo_can_be_given_up(narrator, solo):
     run = narrator(solo[0], typed=["", "give up", "yes"])
     assert (run.game.finished, run.game.winners) == (True, ())

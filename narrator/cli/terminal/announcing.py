@@ -1,6 +1,6 @@
 """Saying what has happened: each turn, each verdict, and how the game ended."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rich.padding import Padding
 from rich.text import Text
@@ -16,6 +16,16 @@ from narrator.text import one_line
 from rules import GAMES, NeverEndingView
 
 _QUIET = ("swap", "pass", "skip")
+_COMMANDS = {
+    "hint": "a good move, and ideas for what to say",
+    "undo": "take back the last move",
+    "rules": "how to play",
+    "story": "the whole story so far",
+    "quit": "stop for now; the game is saved",
+    "help": "this list",
+    "back": "pick another card",
+    "give up": "end the story here",
+}
 
 
 def title(plan: Plan, game_number: int) -> None:
@@ -32,7 +42,12 @@ def how_to_play(plan: Plan) -> None:
     game = GAMES[plan.setup.game]
     say(f"How to play {game.title}", "bold")
     rules = (*game.how_to_play, *(game.options[option] for option in plan.setup.options))
-    out.print(drawing.bullets(map(Text, rules)))
+    out.print(drawing.bullets(map(Text, (*rules, *([drawing.BOARD_KEY] if plan.setup.board else [])))))
+
+
+def commands(names: Iterable[str]) -> None:
+    say("At any question you can type", "bold")
+    out.print(drawing.bullets(Text.assemble((name, "bold"), f": {_COMMANDS[name]}") for name in names))
 
 
 def turn(taken: Turn, players: Sequence[Player]) -> None:
@@ -72,7 +87,7 @@ def ending(view: TableView, game: Transcript) -> None:
     if game.stories:
         usual = "The story" if len(game.stories) == 1 else "The stories"
         out.print(drawing.story(game.turns, game.title or usual))
-    say(credit(game), "dim")
+    say(credit(game, with_result=False), "dim")
     if outcome is None:
         return
     say(

@@ -58,7 +58,10 @@ class Chooser:
         answers |= {str(number): card for number, card in enumerate(hand, 1)}
         only = next(n for n, card in enumerate(hand, 1) if card.id in self.playable)
         default = str(only) if len(self.playable) == 1 else None
-        question += f" Type its number or name{f', or press Enter for {only}' if default else ''}."
+        if len(hand) == 1:
+            question += " Press Enter."
+        else:
+            question += f" Type its number or name{f', or press Enter for {only}' if default else ''}."
         numbers = listed((str(n) for n, card in enumerate(hand, 1) if card.id in self.playable), "or")
         while True:
             card = self.ask.choose(
@@ -85,7 +88,8 @@ class Chooser:
             wanted = self.ask.yes(f"You have no {game.colour} card.{prize} Play your jolly?")
             return self.moves[0 if wanted else -1]
         going_on = f"Which {game.colour} card comes next?"
-        moves = self._card("Which card begins a new story?" if game.phase == "lead" else going_on)
+        question = "Which card begins a new story?" if game.phase == "lead" else going_on
+        moves = self._card(question if len(game.hand) > 1 else "Lay your last card!")
         return self._colour(moves) if moves[0].colour else moves[0]
 
     def _colour(self, moves: Sequence[Action]) -> Action:

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from rich import box
-from rich.cells import set_cell_size
+from rich.cells import cell_len, set_cell_size
 from rich.console import Group, RenderableType
 from rich.panel import Panel
 from rich.table import Table as Grid
@@ -22,6 +22,7 @@ _PALE = {"blue": "color(153)", "yellow": "color(229)", "green": "color(194)", "p
 _INK = "color(16)"
 _CELL = 5
 
+BOARD_KEY = "Letters are colours. Lay on a space in [ ]. The last card laid is in > <."
 SOURCE_NOTES = {"mock": " (mock words)", "fallback": " (a stock line, not the model's)"}
 
 
@@ -44,8 +45,8 @@ def label(card: Card, *, colour: bool = True) -> Text:
     )
 
 
-def row(cards: Sequence[Card]) -> Text:
-    return Text("  ").join(map(label, cards))
+def row(cards: Sequence[Card], *, colour: bool = True) -> Text:
+    return Text("  ").join(label(card, colour=colour) for card in cards)
 
 
 def face(player: Player) -> str:
@@ -89,6 +90,8 @@ def _laid(card: Card, *, latest: bool) -> Text:
         shown = f">{card.emoji}< " if latest else f" {card.emoji}  "
     else:
         shown = (">" if latest else "") + one_line(card.noun or card.name)
+        if cell_len(shown) > _CELL:
+            shown = set_cell_size(shown, _CELL - 1) + "…"
     return Text(set_cell_size(shown, _CELL), f"bold {colour_style(card.colour, card.kind)}")
 
 
@@ -123,12 +126,12 @@ def story(turns: Sequence[Turn], title: str, *, letters: int | None = None) -> P
         shown = list(pieces)
         while letters and len(shown) > 1 and sum(len(turn.text) for turn in shown) > letters:
             del shown[0]
-        text = Text("… " if len(shown) < len(pieces) else "")
+        text = Text()
         for turn in shown:
             joined = join_story([text.plain, turn.text])
             before = joined.removesuffix(turn.text)
             text = text[: len(before.rstrip())] + before[len(before.rstrip()) :] + told(turn) + turn.full_stop
-        paragraphs.append(text)
+        paragraphs.append(Text("… " if len(shown) < len(pieces) else "") + text)
     body = Text("\n\n").join(paragraphs) or Text("Nothing has been told yet.", "dim")
     return Panel(body, title=Text(one_line(title), "bold"), title_align="left", border_style="color(141)")
 

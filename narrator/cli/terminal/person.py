@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from rich.text import Text
 
 from narrator.cli.common import err, out
-from narrator.cli.terminal import drawing, scene
+from narrator.cli.terminal import announcing, drawing, scene
 from narrator.cli.terminal.choosing import Chooser
 from narrator.cli.terminal.screen import Asker, StartOver, say
 from narrator.errors import ModelError
@@ -24,6 +24,7 @@ class PersonsTurn:
         self.table, self.model = table, model
         self.view = table.view(seat)
         self.ask = Asker({**commands, "hint": self._hint, "back": _back})
+        self.ask.commands["help"] = lambda: announcing.commands(self.ask.commands)
         if any(move.kind == "give-up" for move in self.view.game.moves):
             self.ask.commands["give up"] = self._give_up
         self.chooser = Chooser(table, self.view, self.ask)
@@ -37,8 +38,9 @@ class PersonsTurn:
         self.table.play(move, self._words(move, task) if task else "")
         if move.kind in ("swap", "trade"):
             drawn = self.table.view(int(move.seat)).game.hand[-1]
-            say(Text("You drew ") + drawing.label(self.view.plan.setup.deck[drawn]))
+            say(Text("Out of the bag comes ") + drawing.label(self.view.plan.setup.deck[drawn]))
             if len(self.view.plan.people) > 1 and self.table.waiting.seats != (move.seat,):
+                self.table.think_ahead()
                 Asker({}).wait("Press Enter to hide your cards.")
 
     def _words(self, move: Action, task: Task) -> str:

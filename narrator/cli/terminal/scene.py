@@ -17,6 +17,9 @@ def show(view: TableView) -> None:
     game = view.game
     assert game.seat is not None
     name = view.plan.players[game.seat].name
+    if game.game == "solo" and len(game.hand) == 1 and all(move.kind != "end" for move in game.moves):
+        out.print(_hand(view))  # swapping for an End card can take many goes, and nothing else changes
+        return
     say()
     out.rule(Text("Your turn" if name == "You" else f"Your turn, {name}", "bold"), style="color(141)")
     if isinstance(game, NeverEndingView):
@@ -37,6 +40,9 @@ def _room() -> int:
 
 
 def _board(view: TableView, game: NeverEndingView) -> None:
+    if not game.board:
+        out.print(_hand(view))
+        return
     if view.turns:
         out.print(drawing.story(view.turns, "The story so far", letters=_room()))
     lays = [move.spaces[0] for move in game.moves if move.kind == "lay"]
@@ -48,6 +54,8 @@ def _board(view: TableView, game: NeverEndingView) -> None:
         if seat != game.seat
     )
     say(Text("   ".join([*others, f"Bag: {game.bag}"]), "dim"))
+    if lays and not any(turn.seat == game.seat and turn.kind == "lay" for turn in view.turns):
+        say(drawing.BOARD_KEY, "dim")
     if any(move.link for move in game.moves):
         say("This time you may lay beside any card, and both pictures go into the story.")
 
@@ -67,6 +75,7 @@ def _continue(view: TableView, game: ContinueView) -> None:
 def _remember(view: TableView, game: RememberView) -> None:
     deck = view.plan.setup.deck
     if game.story:
-        say(Text("In the row: ") + drawing.row([deck.picture(card, game.invented) for card in game.story]))
+        pictures = [deck.picture(card, game.invented) for card in game.story]
+        say(Text("In the row: ") + drawing.row(pictures, colour=False))
     if game.top:
-        say(Text("The new card: ") + drawing.label(deck[game.top]))
+        say(Text("The new card: ") + drawing.label(deck[game.top], colour=False))

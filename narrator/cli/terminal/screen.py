@@ -2,20 +2,20 @@
 
 import re
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
-from difflib import get_close_matches
 from typing import TypeVar
 
+from rapidfuzz.distance import OSA
 from rich.text import Text
 
 from narrator.cli.common import out
-from narrator.table.commentary import listed
 from narrator.text import one_line
 
 Choice = TypeVar("Choice")
 
-_SHORT = {"?": "hint", "h": "hint", "u": "undo", "q": "quit", "exit": "quit"}
+_SHORT = {"?": "help", "h": "hint", "hints": "hint", "u": "undo", "q": "quit", "exit": "quit"}
+_DENIAL = re.compile(r"\b(?:not|don ?t)\b")
 
 
 class Leave(Exception):
@@ -57,6 +57,24 @@ def _plain(answer: str) -> str:
     return re.sub(r"^(?:the|an?) ", "", " ".join(re.sub(r"[^\w?]+", " ", answer.casefold()).split()))
 
 
+def _meant(answer: str, names: Collection[str]) -> list[str]:
+    """The names that an answer may stand for: whole, cut short, among other words, or misspelt."""
+    if answer in names:
+        return [answer]
+    if len(answer) < 2 or _DENIAL.search(answer):
+        return []
+    spelt = [name for name in names if len(name) > 1 and not name[0].isdigit()]
+    if begun := [name for name in spelt if f" {answer}" in f" {name}" and not answer[-1].isdigit()]:
+        return begun
+    if among := [
+        name for name in names if f" {name} " in f" {answer} " and (name in spelt or name.isdigit())
+    ]:
+        return among
+    slips = {name: OSA.distance(answer, name) for name in spelt if len(name) > 2}
+    fewest = min(slips.values(), default=0)
+    return [name for name, wrong in slips.items() if wrong == fewest <= len(name) // 3 and len(answer) > 2]
+
+
 class Asker:
     """Asks until it has an answer, and obeys a command typed at any question."""
 
@@ -96,17 +114,13 @@ class Asker:
         say(question, "bold")
         while True:
             answer = _plain(self.line(unless=lambda typed: _plain(typed) in known)) or default or ""
-            if answer in known:
-                return known[answer]
-            if len(answer) > 1 and not any(letter.isdigit() for letter in answer):
-                near = [name for name in known if f" {answer}" in f" {name}"]
-                near = near or get_close_matches(answer, known, n=1, cutoff=0.72)
-                if near and all(known[name] == known[near[0]] for name in near):
-                    return known[near[0]]
-            say(f"{help} You can also type {listed(self.commands, 'or')}.", "yellow")
+            meant = _meant(answer, known)
+            if meant and all(known[name] == known[meant[0]] for name in meant):
+                return known[meant[0]]
+            say(f"{help} Stuck? Type help." if "help" in self.commands else help, "yellow")
 
     def yes(self, question: str, *, default: bool | None = None) -> bool:
-        answers = {"y": True, "yes": True, "ok": True, "n": False, "no": False}
+        answers = {"y": True, "yes": True, "yeah": True, "ok": True, "n": False, "no": False, "nope": False}
         hint = {None: "yes or no", True: "Enter for yes, or no", False: "yes, or Enter for no"}[default]
         chosen = None if default is None else "y" if default else "n"
         return self.choose(f"{question} ({hint})", answers, help="Type yes or no.", default=chosen)

@@ -1,14 +1,12 @@
 """One sitting at the terminal: give the table whatever it waits for, until the game ends or people leave."""
 
-import shlex
-import sys
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 
 from rich.text import Text
 
-from narrator.cli.common import at_terminal, err, notice, out
+from narrator.cli.common import at_terminal, err, notice, out, program, quoted
 from narrator.cli.terminal import announcing, drawing, screen
 from narrator.cli.terminal.person import PersonsTurn
 from narrator.cli.terminal.pizza import Race
@@ -31,6 +29,7 @@ class Sitting:
         self.game = table.plan.setup.game
         commands: dict[str, Callable[[], None]] = {"hint": self._no_hint, "undo": self._undo}
         commands |= {"rules": lambda: announcing.how_to_play(table.plan), "story": self._story, "quit": _quit}
+        commands["help"] = lambda: announcing.commands(commands)
         self.ask = Asker(commands)
         self.race = Race(table, self.ask) if self.game == "pizza" and self.people else None
         self.announced = 0
@@ -61,22 +60,19 @@ class Sitting:
             raise
         else:
             book = "" if self.game == "pizza" else " --format html --out storybook.html"
-            notice(
-                f"{'Make it a storybook' if book else 'See it again'}: narrator replay {self._path()}{book}"
-            )
-
-    def _path(self) -> str:
-        path = str(self.table.path)
-        return f'"{path}"' if sys.platform == "win32" else shlex.quote(path)
+            notice("To make it a storybook:" if book else "To see it again:")
+            notice(f"{program()} replay {quoted(self.table.path)}{book}")
 
     def _say_saved(self) -> None:
-        notice(f"Your game is saved. Go on with: narrator resume {self._path()}")
+        notice("Your game is saved. To go on:")
+        notice(f"{program()} resume {quoted(self.table.path)}")
 
     def _welcome(self) -> None:
         view = self.table.view()
         announcing.title(view.plan, view.game_number)
         if self.people:
-            say("At any question you can type hint, undo, rules, story or quit.", "dim")
+            words = "rules, help or quit" if self.race else "hint, undo, rules, story, help or quit"
+            say(f"At any question you can type {words}.", "dim")
         say()
         # A resumed game shows its last round again.
         self.announced = max(view.turns_taken - len(self.players), 0) if self.game != "remember" else 0
@@ -143,7 +139,10 @@ class Sitting:
         if isinstance(view.game, RememberView) and view.game.top != self.top and view.game.waiting:
             self.top = view.game.top
             if view.waiting.kind == "computer" or not self.people:
-                say(Text("New card: ", "dim") + drawing.label(view.plan.setup.deck[self.top or ""]))
+                say(
+                    Text("New card: ", "dim")
+                    + drawing.label(view.plan.setup.deck[self.top or ""], colour=False)
+                )
 
     def _move(self, seat: int) -> None:
         secret = (
@@ -183,26 +182,22 @@ class Sitting:
         opinion, turn = view.opinion, view.turns[-1]
         self.table.think_ahead()
         what = "retelling" if turn.kind == "retell" else "ending"
-        headline = {"match": f"Yes, that {what} works!", "unsure": "I am not sure."}.get(
-            opinion.judged, "Not quite."
-        )
-        say(Text(f"🧐 The judge: {headline} ", "bold") + Text(opinion.reason, "not bold"))
+        headline = {
+            "match": f"Yes, that {what} works!",
+            "mismatch": "Not quite.",
+            "unsure": "I am not sure.",
+            "not_judged": "I cannot judge that.",
+        }[opinion.judged]
+        mock = what == "ending" and self.model is not None and self.model.source == "mock"
+        say(Text(f"🧐 The {'mock ' * mock}judge: {headline} ", "bold") + Text(opinion.reason, "not bold"))
         if opinion.tip and opinion.judged != "match" and turn.seat in self.people:
             say(f"💡 {opinion.tip}")
         if opinion.judged == "unsure":
             self.table.rule(self.ask.yes(f"You decide! Is it a {turn.laid[0].mood} ending?"))
             return
-        answers = {
-            "agree": False,
-            "yes": False,
-            "y": False,
-            "ok": False,
-            "overrule": True,
-            "o": True,
-            "no": True,
-            "n": True,
-        }
-        advice = "Press Enter to agree, or type overrule."
+        answers = dict.fromkeys(("agree", "yes", "y", "ok"), False)
+        answers |= dict.fromkeys(("overrule", "o", "no", "n", "disagree"), True)
+        advice = "Press Enter to agree with the judge, or type no to overrule."
         overruled = self.ask.choose(advice, answers, help=advice, default="agree")
         self.table.rule(opinion.judged != "match" if overruled else None)
 
