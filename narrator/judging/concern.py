@@ -33,7 +33,7 @@ class _Sign:
         return found and not (self.unless and self.unless.search(passage))
 
 
-def worth_a_private_look(text: str, _unused: object = None) -> bool:
+def worth_a_private_look(text: str) -> bool:
     """Weighs the signs in concern.toml. No model is asked, so nothing is ever sent to a server for this."""
     return any(sum(signs_in(passage).values()) >= _ENOUGH for passage in _passages(text))
 

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from narrator.judging import Judge
 
 
+_PLAIN_ENDING = "They found the way home and had a party."
 _FRESH_STARTS = 4
 _STEERING_HAND = 3
 """With this few cards left, a storyteller steers toward its End card."""
@@ -156,9 +157,14 @@ class Computers:
             return Opinion(judged="match" if checked.passed else "mismatch", reason=checked.reason)
         mood = turn.laid[0].mood
         assert mood is not None
-        verdict = self.judge.check(turn.text, mood, join_story(now.pieces))
+        story = join_story(now.pieces)
+        verdict = self.judge.check(turn.text, mood, story)
         if verdict.model_failed:
-            raise ModelError(verdict.reason)
+            # A model that is down leaves the game waiting. One that only stumbles on this ending would
+            # stumble again after every resume, so that ending goes unjudged.
+            if self.judge.check(_PLAIN_ENDING, "happy").model_failed:
+                raise ModelError(verdict.reason)
+            verdict = self.judge.check(turn.text, mood, story)
         return Opinion(judged=verdict.verdict, reason=verdict.reason, tip=verdict.tip)
 
 

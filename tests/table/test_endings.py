@@ -84,6 +84,19 @@ def test_words_that_are_no_ending_use_a_telling(at_ending):
     assert (table.view().game.phase, table.view().game.tellings) == ("retell", 1)
 
 
+def test_an_ending_that_the_model_cannot_read_is_told_again(at_ending, model):
+    table, _, _, _ = at_ending(people=())
+    model.readings = ["?", "?", "happy", "?", "?"]
+    assert table.run().kind == "over"
+    assert [turn.judged for turn in table.transcript().turns if turn.judged] == ["not_judged", "match"]
+
+
+def test_a_judge_that_is_back_at_once_costs_no_telling(at_ending, model):
+    table, move, right, _ = at_ending()
+    model.readings = ["?", "?"]
+    assert tell(table, move, right) == "match"
+
+
 def test_a_judge_that_is_down_leaves_the_ending_saved_and_waiting(at_ending, model):
     table, move, right, _ = at_ending(save=True)
     table.play(move, right)

@@ -192,7 +192,7 @@ class Sitting:
         say(Text(f"🧐 The {'mock ' * mock}judge: {headline} ", "bold") + Text(opinion.reason, "not bold"))
         if opinion.tip and opinion.judged != "match" and turn.seat in self.people:
             say(f"💡 {opinion.tip}")
-        if opinion.judged == "unsure":
+        if opinion.judged in ("unsure", "not_judged"):
             self.table.rule(self.ask.yes(f"You decide! Is it a {turn.laid[0].mood} ending?"))
             return
         answers = dict.fromkeys(("agree", "yes", "y", "ok"), False)
