@@ -3,12 +3,12 @@
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
 
 from narrator.errors import UserError
-from narrator.models import Model
+from narrator.models import Model, open_model
 from narrator.opponents import plan_game
 from narrator.table.plan import Plan, new_plan
 from narrator.table.table import THREADS, Table
@@ -46,6 +46,9 @@ class Batch:
         if jobs == 1:
             yield from (self._game(seed, stop) for seed in seeds)
             return
+        if self.model and self.model.source != "mock":
+            # Word lists and patterns load at first use. Without a rehearsal, every job loads its own at once.
+            replace(self, model=open_model("mock"))._game(self.plan.seed, stop)
         pool = ThreadPoolExecutor(jobs, thread_name_prefix=THREADS)
         begun: list[Future[Transcript]] = []
         try:
