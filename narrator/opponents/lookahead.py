@@ -3,17 +3,22 @@
 from collections import Counter
 from math import log
 from random import Random
+from statistics import fmean
 
-from narrator.opponents.hands import ACTION, EMPTY, END, Tally, plus, sort_of, tally
+from narrator.opponents.hands import ACTION, END, SORTS, Tally, plus, sort_of, tally
 from narrator.opponents.prospects import ANY_COLOUR, DISCOUNT, fits, prospects
 from rules import COLOURS, Action, NeverEndingView, Setup
 from rules.protocol import without
 
-_GUESSES = 16
-_RIVAL_NOW, _RIVAL_LATER = 0.8, 0.5
+_GUESSES = 64
+_RIVAL_NOW, _RIVAL_LATER = 1.2, 0.7
 """How much slowing the rival counts beside my own speed, on their next turn and the one after."""
-_SPARE_WILD = 0.96
+_SPARE_WILD = 0.95
 """A wild kept can block or unblock later, which its prospect does not count."""
+_SPARE_END = 0.995
+"""A spare End goes after a spare Once card, because in the bag it may help a rival."""
+_SURPRISE = 0.15
+"""How often a reply is a wild or brings an action, and so ends somewhere that was not searched."""
 _USUAL = 0b0111
 
 
@@ -24,7 +29,7 @@ def hard(setup: Setup, view: NeverEndingView, moves: list[Action], rng: Random) 
 class _Lookahead:
     def __init__(self, setup: Setup, view: NeverEndingView, rng: Random) -> None:
         assert setup.board is not None and view.seat is not None
-        self.deck, self.view, self.prospects = setup.deck, view, prospects()
+        self.deck, self.view, self.prospects = setup.deck, view, prospects(two_players=view.players == 2)
         self.neighbours = setup.board.neighbours
         self.colour = {space: COLOURS.index(c) for space, c in setup.board.colours.items() if c}
         self.filled = frozenset(space for space, _ in view.board)
@@ -34,15 +39,18 @@ class _Lookahead:
         lacking = {END, *(COLOURS.index(colour) for colour in view.lacking[rival])}
         pool = [sort for sort in self.unseen.elements() if sort not in lacking] or [ACTION]
         self.guesses = [self._guess(view.hand_sizes[rival], pool, rng) for _ in range(_GUESSES)]
+        self.their_prospects = self.prospects.mean_facing(self.guesses)
+        self.their_colours = Counter(
+            sum(1 << c for c in range(len(COLOURS)) if guess[c]) for guess in self.guesses
+        )
         self.rivals: dict[int, tuple[float, float]] = {}
         self.kept: dict[tuple[str, ...], Tally] = {}
 
     def _guess(self, size: int, pool: list[int], rng: Random) -> Tally:
         """A hand that the next player might hold. It has an End, since only then is it a threat."""
-        guess = plus(EMPTY, END) if self.unseen[END] else EMPTY
-        for sort in rng.choices(pool, k=size - sum(guess)):
-            guess = plus(guess, sort)
-        return guess
+        sorts = [END] * bool(self.unseen[END])
+        sorts += rng.choices(pool, k=size - len(sorts))
+        return tuple(map(sorts.count, SORTS))
 
     def worth(self, move: Action) -> float:
         if move.cards not in self.kept:
@@ -55,9 +63,11 @@ class _Lookahead:
         mask = self._mask(spaces)
         rival, rival_lays = self._rival(mask)
         if move.kind == "swap":
-            mine = self._after_drawing(kept, mask)
+            mine = self._after_drawing(kept, mask) * (_SPARE_END if self.deck[move.cards[0]].mood else 1)
         elif spaces and self.view.players == 2:
-            replied = sum(self._after_reply(kept, space, filled | {space}) for space in spaces) / len(spaces)
+            replies = [self._after_reply(kept, space, filled | {space}) for space in spaces]
+            replied = fmean(replies, [self.unseen[self.colour[space]] + 0.01 for space in spaces])
+            replied += _SURPRISE * (self.prospects.of(kept) - replied)
             mine = rival_lays * replied + (1 - rival_lays) * self.prospects.facing(kept, mask)
         else:
             mine = self.prospects.of(kept)
@@ -95,9 +105,8 @@ class _Lookahead:
     def _rival(self, mask: int) -> tuple[float, float]:
         """Facing these colours: the next player's prospect, and the chance that they lay a card."""
         if mask not in self.rivals:
-            colours = [colour for colour in range(len(COLOURS)) if fits(colour, mask)]
-            prospect = sum(self.prospects.facing(guess, mask) for guess in self.guesses) / _GUESSES
-            holds = sum(any(guess[colour] for colour in colours) for guess in self.guesses) / _GUESSES
+            holds = sum(n for colours, n in self.their_colours.items() if colours & mask) / _GUESSES
             draws = sum(n for sort, n in self.unseen.items() if fits(sort, mask)) / self.unseen.total()
-            self.rivals[mask] = (prospect, holds + (1 - holds) * draws if sum(self.guesses[0]) > 1 else 0)
+            lays = holds + (1 - holds) * draws if sum(self.guesses[0]) > 1 else 0
+            self.rivals[mask] = (self.their_prospects[mask], lays)
         return self.rivals[mask]

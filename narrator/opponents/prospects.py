@@ -2,8 +2,12 @@
 
 A hand's prospect is the mean of DISCOUNT ** turns under best play. Discounting prizes a chance of a quick
 finish above a good average, as a race does. The colours open on a turn are a bit mask.
+
+The four spaces round any space have four colours. So with two players, the colour that I cover is usually
+the one missing on my next turn, and a hand can plan when it will lay and when it will be free to swap.
 """
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -12,13 +16,15 @@ from numpy.typing import NDArray
 from narrator.opponents.hands import ACTION, BLUE, EMPTY, END, SORTS, WILD, Tally, minus, plus
 from rules.never_ending import HAND
 
-DISCOUNT = 0.85
+DISCOUNT = 0.78
 ANY_COLOUR = 0b1111
 
 _MASKS = range(ANY_COLOUR + 1)
 _BAG = np.array([0.1625, 0.1625, 0.1625, 0.1625, 0.12, 0.04, 0.08, 0.11])
 # Three colours are usually open, and fewer at an edge or a bend.
 _OPEN = np.array([(0, 0.13 / 4, 0.42 / 6, 0.45 / 4, 0)[mask.bit_count()] for mask in _MASKS])
+_COMES_BACK = 0.6
+"""How often the rival answers with one picture card, which leaves my last space beside theirs."""
 _SWEEPS = 16
 
 
@@ -26,8 +32,17 @@ def fits(sort: int, mask: int) -> bool:
     return sort == WILD or bool(mask >> sort & 1)
 
 
+def _open_after(comes_back: float) -> NDArray[np.float64]:
+    """For each colour of space just covered, the chance of each mask on my next turn."""
+    lacking = np.array([[not fits(colour, mask) for mask in _MASKS] for colour in range(ACTION)])
+    # Of the masks of one size, this share lacks a given colour.
+    share = np.array([max(ACTION - mask.bit_count(), 1) / ACTION for mask in _MASKS])
+    return np.asarray(_OPEN * (1 - comes_back + comes_back * lacking / share))
+
+
 class Prospects:
-    def __init__(self) -> None:
+    def __init__(self, comes_back: float) -> None:
+        self._open_after = _open_after(comes_back)
         by_size = [[EMPTY]]
         for _ in range(HAND):
             by_size.append(sorted({plus(hand, sort) for hand in by_size[-1] for sort in SORTS}))
@@ -46,6 +61,10 @@ class Prospects:
         """Before a turn with these colours open."""
         return float(self._facing[self._row[hand], mask])
 
+    def mean_facing(self, hands: Sequence[Tally]) -> list[float]:
+        """The same for every mask, averaged over several hands."""
+        return list(map(float, self._facing[[self._row[hand] for hand in hands]].mean(axis=0)))
+
     def laying(self, hand: Tally, sort: int) -> float:
         """Just after laying a card of this sort, with an action if that is better."""
         return float(self._laying[self._row[hand], sort])
@@ -61,10 +80,13 @@ class Prospects:
         more = self._rows([[plus(hand, sort) for sort in SORTS] for hand in smaller])
         fitting = np.array([[size > 1 and fits(sort, mask) for mask in _MASKS] for sort in SORTS])
 
-        self._laying[here] = self._anywhere[less] * held
+        covering = self._facing[: here.start] @ self._open_after.T
+        choosing = covering.max(axis=1)  # an action or a wild may cover any colour
+        self._laying[here, :ACTION] = covering[less[:, :ACTION], range(ACTION)] * held[:, :ACTION]
+        self._laying[here, WILD] = choosing[less[:, WILD]] * held[:, WILD]
         for hand in hands:
             if hand[BLUE] and hand[ACTION] and size > 2:
-                paired = self.of(minus(minus(hand, BLUE), ACTION))
+                paired = choosing[self._row[minus(minus(hand, BLUE), ACTION)]]
                 self._laying[self._row[hand], BLUE] = max(paired, self.laying(hand, BLUE))
         if size == 1:
             self._laying[here] = 0
@@ -86,5 +108,5 @@ class Prospects:
 
 
 @cache
-def prospects() -> Prospects:
-    return Prospects()
+def prospects(*, two_players: bool) -> Prospects:
+    return Prospects(_COMES_BACK if two_players else 0)
