@@ -1,6 +1,7 @@
 """The prompt texts, one file each, and their loader.
 
-A file is a run of messages, each under a line `[system]`, `[user]` or `[assistant]`, with `{name}` for values.
+A file is a run of messages, each under a line `[system]`, `[user]` or `[assistant]`, with `{name}` for
+values.
 """
 
 import re

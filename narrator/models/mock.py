@@ -27,6 +27,9 @@ _GOES_ON = (
     "bumped into a tree",
     "waved, but no one came",
 )
+_BEFORE_A_CLAUSE = {
+    "because", "but", "when", "until", "so", "that", "if", "where", "and", "then", "time", "suddenly",
+}  # fmt: skip
 _ENDINGS = {
     "happy": ("laughed and hugged a friend", "smiled at a happy party"),
     "sad": ("cried sad tears alone", "was lonely and cried"),
@@ -80,20 +83,7 @@ def _turn(values: Mapping[str, str], chance: Random) -> str:
 def _finish(unfinished: str, chance: Random) -> str:
     thing = f"the {chance.choice(_LOOKS)} {chance.choice(_THINGS)}"
     last = unfinished.split()[-1].lower().strip(",")
-    if last in (
-        "because",
-        "but",
-        "when",
-        "until",
-        "so",
-        "that",
-        "if",
-        "where",
-        "and",
-        "then",
-        "time",
-        "suddenly",
-    ):
+    if last in _BEFORE_A_CLAUSE:
         return f"{thing} {chance.choice(('fell', 'moved', 'shook', 'was gone'))}"
     if last == "to":
         return f"{chance.choice(_DEEDS)} by {thing}"

@@ -15,6 +15,8 @@ from rules.cards import Card, Mood
 
 REPEAT = 5
 """No run of this many words is told twice in a story."""
+COPY = 6
+"""No run of this many words comes from the prompt's direction."""
 
 
 @dataclass(frozen=True)
@@ -74,20 +76,34 @@ class Brief:
         return frozenset(runs_of(self.memory.said, REPEAT))
 
     @cached_property
+    def prompted(self) -> frozenset[tuple[str, ...]]:
+        # The opening's "a little mouse named Ada who" is meant to be told as it is given.
+        return frozenset(() if self.memory.is_new else runs_of(words(self.direction), COPY))
+
+    @cached_property
     def direction(self) -> str:
         """What should happen in this turn, in words for the model."""
         notes, chance = directions(), self.chance("direction")
         hero = self.hero or "the main character"
         parts = [self._beginning(chance)] if self.memory.is_new else self._events(chance, hero)
         if self.shape == "close":
-            parts.append(chance.choice(notes.moods[self.mood or "happy"].plans).replace("HERO", hero))
-            parts.append(notes.last_line.replace("HERO", hero).replace("WORDS", self.last_line))
+            mood = notes.moods[self.mood or "happy"]
+            last = f'The last sentence starts with "{self.last_line}" and {mood.fate}'
+            plan = f"{chance.choice(mood.plans)} {last}"
+            parts.append(plan.replace("HERO", hero).replace("FRIEND", self._friend))
         elif self.mood:
             parts.append(notes.moods[self.mood].foreshadow.replace("HERO", hero))
         else:
             voice = notes.voices[self.voice]
             parts.append(chance.choice(voice.asks))
         return one_line(" ".join(part[0].upper() + part[1:] for part in [*parts, notes.levels[self.level]]))
+
+    @property
+    def _friend(self) -> str:
+        """The latest other character, so that an ending belongs to this story."""
+        in_mind = words(" ".join([*self.memory.earlier[2:], self.memory.unfinished]))
+        others = set(directions().friends) - set(words(" ".join(self.memory.earlier[:1])))
+        return next((f"the {word}" for word in reversed(in_mind) if word in others), "an old friend")
 
     @cached_property
     def last_line(self) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from narrator.telling.brief import REPEAT, Brief, runs_of
+from narrator.telling.brief import COPY, REPEAT, Brief, runs_of
 from narrator.telling.handover import hand_over
 from narrator.telling.level import is_familiar, zipf
 from narrator.telling.pictures import is_named
@@ -12,9 +12,10 @@ from narrator.text import words
 
 # Talk about the game, the task, or another player's writing.
 _OUT_OF_STORY = frozenset(
-    """assistant card cards chapter character characters ending grammar misspelled misspelt narrator paragraph player
-    players prompt reader readers sentence sentences spelled spelling spelt story storyteller tale typo
-    user""".split()  # noqa: SIM905
+    """assistant card cards chapter character characters ending grammar misspelled misspelt narrator
+    paragraph player players prompt reader readers sentence sentences spelled spelling spelt story
+    storyteller tale typo user
+    """.split()  # noqa: SIM905
 )
 _OTHER_TURN = re.compile(
     r"\b(?:your|my|next|whose) turn\b|\bonce upon a time\b|\bthe end\b\W*$", re.IGNORECASE
@@ -53,7 +54,8 @@ def repeats(text: str, brief: Brief) -> bool:
     said = words(text)
     runs = runs_of([*brief.memory.said[1 - REPEAT :], *said], REPEAT)
     loops = any(len(set(run)) == 1 for run in runs_of(said, 3))
-    return loops or len(set(runs)) < len(runs) or not brief.runs.isdisjoint(runs)
+    copies = not brief.prompted.isdisjoint(runs_of(said, COPY))
+    return loops or copies or len(set(runs)) < len(runs) or not brief.runs.isdisjoint(runs)
 
 
 def wording_fault(text: str, brief: Brief) -> str | None:

@@ -19,7 +19,9 @@ class VoiceNotes(BaseModel):
 class MoodNotes(BaseModel):
     foreshadow: str
     plans: tuple[str, ...]
+    fate: str
     words: tuple[str, ...]
+    avoid: frozenset[str]
     last_lines: tuple[str, ...]
 
 
@@ -27,7 +29,7 @@ class Directions(BaseModel):
     girls: tuple[str, ...]
     boys: tuple[str, ...]
     heroes: tuple[str, ...]
-    last_line: str
+    friends: tuple[str, ...]
     levels: dict[Level, str]
     voices: dict[Voice, VoiceNotes]
     events: dict[str, tuple[str, ...]]
@@ -42,5 +44,7 @@ class Directions(BaseModel):
 
 @cache
 def directions() -> Directions:
-    general, plots = (tomllib.loads((files("prompts") / f"{n}.toml").read_text("utf-8")) for n in ("directions", "plots"))
+    general, plots = (
+        tomllib.loads((files("prompts") / f"{n}.toml").read_text("utf-8")) for n in ("directions", "plots")
+    )
     return Directions(**general, plots=plots)

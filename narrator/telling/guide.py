@@ -20,22 +20,14 @@ _SPEECH = re.compile(
 )
 _SPEAKERS = frozenset({"i", "you", "your", "we", "me", "my", "our", "us", "i'm", "let's", "you're"})
 _MISTAKEN_FOR = re.compile(r"\b(?:[Hh]e|[Ss]he|(?!There|It|Inside)[A-Z][a-z]+) was an?(?: \w+,?){0,2}$")
-_TAKEN_AS_KNOWN = re.compile(r"\b(?:the|his|her|their|\w+'s)(?: (?!an?\b|of\b|some\b|and\b)\w+)?$", re.IGNORECASE)
-# Small models lean on these, and they move no story on.
-_TIRED = frozenset(
-    {
-        "suddenly",
-        "adventure",
-        "adventures",
-        "explore",
-        "exploring",
-        "magical",
-        "mysterious",
-        "curious",
-        "beautiful",
-    }
-    | {"excited", "decided", "special", "continued", "journey", "day", "happy", "loved"}
+_TAKEN_AS_KNOWN = re.compile(
+    r"\b(?:the|his|her|their|\w+'s)(?: (?!an?\b|of\b|some\b|and\b)\w+)?$", re.IGNORECASE
 )
+# Small models lean on these, and they move no story on.
+_TIRED = frozenset({
+    "suddenly", "adventure", "adventures", "explore", "exploring", "magical", "mysterious", "curious",
+    "beautiful", "excited", "decided", "special", "continued", "journey", "day", "happy", "loved",
+})  # fmt: skip
 
 
 class Guide:
@@ -49,12 +41,16 @@ class Guide:
         self._new_cards = [c for c in brief.cards if c.kind != "action" and not brief.knows(c)]
         self._doers = {brief.hero.lower(), "he", "she", "they", "then", "soon", "next", "just"}
         self._last_lines: tuple[str, ...] = ()
+        self._mood_words: tuple[str, ...] = ()
+        self._avoided: frozenset[str] = frozenset()
         favoured = notes.voices[brief.voice].words
         if brief.shape == "close":
             mood = notes.moods[brief.mood or "happy"]
             self._last_lines, favoured = (brief.last_line,), ()
             self.goals += [(brief.hero.removeprefix("the "),)] if brief.hero and not memory.is_new else []
-            self.goals += [mood.words] if brief.mood else []
+            if brief.mood:
+                self._mood_words, self._avoided = mood.words, mood.avoid
+                self.goals.append(mood.words)
             self.goals.append(self._last_lines)
         self._favoured = frozenset(favoured) - set(memory.said[-60:])
         self._pairs = set(runs_of(memory.said[-150:], 3))
@@ -78,12 +74,23 @@ class Guide:
     def _begins_sentence(self, text: str) -> bool:
         return text[-1] in ".!?" if text else not self.brief.memory.unfinished
 
+    def _is_time_to_close(self, text: str) -> bool:
+        """An ending finishes the open sentence and shows its mood before it says what became of the hero."""
+        told = len(self._split(text)[0]) - bool(self.brief.memory.unfinished)
+        return self._begins_sentence(text) and told > 0 and self._mood_words not in self._unmet(text)
+
+    def _closes_early(self, text: str, grown: str) -> bool:
+        last_line = self._last_lines in self._unmet(text) and any_of(self._last_lines).search(grown)
+        return bool(last_line and not self._is_time_to_close(grown[: last_line.start()].rstrip()))
+
     def may_stop(self, text: str) -> bool:
         finished, unfinished = self._split(text)
         if self._unmet(text):
             return False
         if self.brief.shape == "open":
             return bool(finished) and len(text.split()) >= self.brief.limits.turn * 0.4
+        if self._last_lines and not (finished and any_of(self._last_lines).match(finished[-1])):
+            return False
         return not unfinished and len(text.split()) >= self.brief.limits.turn // 4
 
     def wanted(self, text: str) -> list[list[str]]:
@@ -93,7 +100,7 @@ class Guide:
         space = " " if text or self.brief.memory.unfinished or self.brief.memory.earlier else ""
         groups = []
         for goal in self._unmet(text):
-            if goal is not self._last_lines or (begins and len(finished) > bool(self.brief.memory.unfinished)):
+            if goal is not self._last_lines or self._is_time_to_close(text):
                 groups.append([space + (form[0].upper() + form[1:] if begins else form) for form in goal])
         if unfinished:
             groups.append(["."])
@@ -104,7 +111,11 @@ class Guide:
     def weigh(self, text: str, piece: str) -> float | None:
         """What to add to the log-probability of `piece` after `text`, or None if it may not follow."""
         grown = text + piece
-        if not self._may_follow(text, piece) or length_fault(grown, self.brief):
+        if (
+            not self._may_follow(text, piece)
+            or length_fault(grown, self.brief)
+            or self._closes_early(text, grown)
+        ):
             return None
         finished, unfinished = self._split(text)
         length = len(unfinished.split()) + (0 if finished else self._opened)
@@ -126,7 +137,7 @@ class Guide:
     def _weigh_word(self, text: str, piece: str, length: int) -> float:
         brief, told = self.brief, words(text)
         word = words(piece)[-1]
-        nudge = 0.0
+        nudge = -4.0 if word in self._avoided else 0.0
         if word in self._favoured and self._favoured.isdisjoint(told):
             nudge += 1.8
         nudge += self._weigh_entrance(text, piece)
@@ -137,7 +148,8 @@ class Guide:
         if (*[*brief.memory.said[-2:], *told][-2:], word) in self._pairs:
             nudge -= 1.0
         if self._begins_sentence(text):
-            nudge -= 0.7 * self._openers.count((word,))
+            openers = [*self._openers, *(tuple(words(s)[:1]) for s in self._split(text)[0][1:])][-4:]
+            nudge -= 0.7 * openers.count((word,)) + (openers[-1] == (word,))
             # A picture is best brought in by something that the hero does.
             if word in self._doers and any(not is_named(card, text) for card in self._new_cards):
                 nudge += 1.0
@@ -148,7 +160,7 @@ class Guide:
             if length >= brief.limits.left_open:
                 nudge -= 1.0
             elif hand_over(unfinished) and self.may_stop(text + piece):
-                nudge += (1.5 if word in JOINING else 3.0) - 1.2 * brief.memory.hand_overs[word]
+                nudge += (1.5 if word in JOINING else 3.0) - 2.0 * brief.memory.hand_overs[word]
         return nudge
 
     def _weigh_entrance(self, text: str, piece: str) -> float:

@@ -1,7 +1,7 @@
 """Telling a turn on a model that can continue a text: a beam search that only follows words that pass.
 
-The story is the start of the model's own reply, so its words join the open sentence. Several drafts grow in one
-batch, and those that reach the turn's goals (its cards, a full stop, a hand-over) are favoured.
+The story is the start of the model's own reply, so its words join the open sentence. Several drafts grow in
+one batch, and those that reach the turn's goals (its cards, a full stop, a hand-over) are favoured.
 """
 
 import re

@@ -24,20 +24,8 @@ HAND_OVERS = (*_FINDING, *JOINING, *_BEFORE)
 """The words that a turn may stop on."""
 
 _NOT_A_SUBJECT = {
-    "a",
-    "an",
-    "the",
-    "was",
-    "were",
-    "be",
-    "been",
-    "never",
-    "ever",
-    "had",
-    "what",
-    "that",
-    "who",
-}
+    "a", "an", "the", "was", "were", "be", "been", "never", "ever", "had", "what", "that", "who",
+}  # fmt: skip
 _RELATIVE = {"what", "that", "which", "everything", "all", "thing", "things"}
 
 
@@ -58,4 +46,6 @@ def hand_over(sentence: str) -> str | None:
         fits = len(said) > 3 and before not in ("and", "but", "know", "wondered", "asked", "see", "nothing")
     else:
         fits = last in _BEFORE and re.fullmatch(_BEFORE[last], before) is not None
+        # "A boat came to" leads nowhere, unlike "she came to".
+        fits &= not (before == "came" and said[-4:-3] in (["a"], ["an"]))
     return last if fits else None

@@ -16,7 +16,7 @@ class Limits:
     """Most words in the unfinished one, so that the next player has room to finish it."""
     turn: int
     familiar: tuple[float, ...]
-    """How common a word of one, two, three and more syllables must be, on the Zipf scale (3 is one in a million)."""
+    """How common a word of 1, 2, 3 and more syllables must be, on the Zipf scale (3 is one in a million)."""
 
 
 LIMITS: dict[Level, Limits] = {
@@ -27,11 +27,12 @@ LIMITS: dict[Level, Limits] = {
 
 # Rare in adults' writing, which the frequencies come from, but known to every five-year-old.
 _NURSERY = frozenset(
-    """adventure amaze animal balloon banana basket blanket bubble bunny butter butterfly carrot cookie cosy cozy creak
-    creepy dinosaur dragon elephant fairy fluffy forever gently giggle goodbye grandma grandpa hiccup hooray jelly
-    kitten lonely monkey noodle pancake penguin pickle picnic pillow pirate puddle puppy rabbit rainbow sadly scary
-    shiny shiver sleepy sneeze softly spooky squeak suddenly teddy tickle tiptoe treasure tummy turtle whisper
-    wiggle witch wizard wobble wobbly yummy""".split()  # noqa: SIM905
+    """adventure amaze animal balloon banana basket blanket bubble bunny butter butterfly carrot cookie cosy
+    cozy creak creepy dinosaur dragon elephant fairy fluffy forever gently giggle goodbye grandma grandpa
+    hiccup hooray jelly kitten lonely monkey noodle pancake penguin pickle picnic pillow pirate puddle puppy
+    rabbit rainbow sadly scary shiny shiver sleepy sneeze softly spooky squeak suddenly teddy tickle tiptoe
+    treasure tummy turtle whisper wiggle witch wizard wobble wobbly yummy
+    """.split()  # noqa: SIM905
 )
 _ENDINGS = (
     ("ies", "y"),

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from narrator.telling.directions import directions
 from narrator.telling.level import zipf
@@ -20,7 +19,8 @@ _MOST_NAMES = 8
 
 _INTRODUCED = re.compile(r"\b(?:named|name was|name is|an? (?:\w+ ){1,3}called) ([^\W\d_]{2,20})\b")
 _FIRST_FIGURE = re.compile(
-    r"\b(?:an?|the) ((?:[a-z]+ ){0,3}?[a-z]+)(?=[,.!]| (?:who|that|was|had|and|with|in|went|lived|[a-z]+ed)\b|$)"
+    r"\b(?:an?|the) ((?:[a-z]+ ){0,3}?[a-z]+)"
+    r"(?=[,.!]| (?:who|that|was|had|and|with|in|went|lived|[a-z]+ed)\b|$)"
 )
 
 
@@ -43,9 +43,6 @@ class Memory:
         return not self.earlier and len(words(self.unfinished)) <= 4 and not self.hero
 
 
-_is_unfit = lru_cache(maxsize=4096)(unsafe)
-
-
 def _tail(sentence: str) -> str:
     return sentence if len(sentence) <= _LONGEST else sentence[-_LONGEST:].split(" ", 1)[-1]
 
@@ -53,8 +50,8 @@ def _tail(sentence: str) -> str:
 def remember(story: Sequence[str]) -> Memory:
     pieces = [one_line(piece) for piece in story]
     finished, unfinished = split_sentences(join_story(pieces))
-    derailed = bool(unfinished and _is_unfit(unfinished))
-    fit = [_tail(sentence) for sentence in finished if not _is_unfit(sentence)]
+    derailed = bool(unfinished and unsafe(unfinished))
+    fit = [_tail(sentence) for sentence in finished if not unsafe(sentence)]
     unfinished = "" if derailed else _tail(unfinished)
     names = _names([*fit, unfinished])
     return Memory(

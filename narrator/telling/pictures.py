@@ -34,7 +34,7 @@ def _inflections(word: str, is_action: bool) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def printed_forms(card: Card) -> tuple[str, ...]:
-    """The words by which a child can spot the card: its printed name, its main noun, and their inflections."""
+    """The words by which a child can spot the card: its printed name, its main noun and their forms."""
     forms = [card.name, *_inflections(card.noun or card.name, card.kind == "action")]
     return tuple(dict.fromkeys(forms))
 

@@ -1,6 +1,6 @@
 """Telling a turn on a model that can only chat: ask in steps, keep what passes, and put the pieces together.
 
-A strong model gives a whole turn at the first asking. A small one is asked again for whatever is still missing.
+A strong model gives a whole turn at the first asking. A small one is asked again for what is missing.
 """
 
 import re
@@ -28,11 +28,11 @@ _TYPOGRAPHY = str.maketrans(
 
 def ask_in_steps(model: Model, brief: Brief) -> tuple[str, bool] | None:
     """A passing turn, and whether any of its words were forced."""
-    told, forced, complaint, stuck, bad_replies = "", False, "", 0, 0
+    told, stock, complaint, stuck, bad_replies = "", "", "", 0, 0
     for asking in range(_ASKINGS):
         # After a failed start, leave the open sentence behind rather than join it badly.
         if not told and (brief.memory.derailed or (brief.memory.unfinished and stuck > _PATIENCE + 1)):
-            told, forced = f"{break_off(brief)} something happened.", True
+            told = stock = f"{break_off(brief)} something happened."
         try:
             reply = _ask(model, brief, told, complaint, asking)
         except BadReplyError as error:
@@ -44,12 +44,17 @@ def ask_in_steps(model: Model, brief: Brief) -> tuple[str, bool] | None:
         new = _new_words(reply, "" if told else brief.memory.unfinished, brief)
         text = join_story([told, new])
         if new and (turn := _best_cut(text, len(told), brief)):
-            return turn, forced
+            return turn, bool(stock)
         kept = _worth_keeping(told, new, brief)
         stuck = 0 if kept != told else stuck + 1
         complaint = _complaint(told, new, brief) if stuck else ""
         told = kept
-        if told and (stuck >= _PATIENCE or asking == _ASKINGS - 1) and (turn := _repair(told, brief)):
+        # With none of the model's words in it, a turn is a stock line and not a repair.
+        if (
+            told != stock
+            and (stuck >= _PATIENCE or asking == _ASKINGS - 1)
+            and (turn := _repair(told, brief))
+        ):
             return turn, True
     return None
 
@@ -91,7 +96,7 @@ def _ask(model: Model, brief: Brief, told: str, complaint: str, asking: int) -> 
 
 
 def _new_words(reply: str, unfinished: str, brief: Brief) -> str:
-    """The reply without its preamble or its copy of the story. Nothing, if it does not join the open sentence."""
+    """The reply without its preamble or its copy of the story, if it joins the open sentence."""
     lines = [
         line for line in reply.translate(_TYPOGRAPHY).splitlines() if line.strip() and line.strip()[-1] != ":"
     ]

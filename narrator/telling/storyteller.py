@@ -1,4 +1,4 @@
-"""A computer storyteller: it proposes words, checks them, and repairs or retries a bounded number of times."""
+"""A computer storyteller: it proposes words, checks them, and repairs or retries a few times."""
 
 import re
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ _IDEAS = 3
 
 
 class Storyteller:
-    """`story` is always the pieces told so far. An outage raises ModelError; it never becomes a stock line."""
+    """`story` is the pieces told so far. An outage raises ModelError; it never becomes a stock line."""
 
     def __init__(self, model: Model, level: Level = "middle", voice: Voice = "gentle") -> None:
         self.model = model
@@ -56,7 +56,7 @@ class Storyteller:
         return list({idea.text: idea for idea in ideas}.values())
 
     def invent_picture(self, story: Sequence[str], *, seed: int = 0) -> Card:
-        """The jolly's picture: one that the story does not have yet. Choosing it is a move, so no model is asked."""
+        """A jolly's picture that is new to the story. Choosing it is a move, so no model is asked."""
         said = set(words(join_story(story)))
         pictures = [picture.split() for picture in directions().jolly]
         emoji, name = Random(f"{seed} {len(said)}").choice(
@@ -109,7 +109,7 @@ class Storyteller:
 
 
 def _continue(model: Continuer, brief: Brief) -> tuple[str, bool] | None:
-    """Two free searches; then one that only finishes the sentence, and one from a lead-in that names the cards."""
+    """Two free searches; then one that only finishes the sentence, and one from a forced lead-in."""
     from narrator.telling.guided import continue_story  # numpy is slow to import
 
     start = break_off(brief) if brief.memory.derailed else ""

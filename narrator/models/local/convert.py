@@ -37,7 +37,8 @@ def convert(source: Path, target: Path, progress: Callable[[float], None]) -> No
     last = _norm(graph, layout, graph.op("Gather", state, wanted), checkpoint["model.norm.weight"])
     embeddings = checkpoint["model.embed_tokens.weight"]
     np.save(target / "embeddings.npy", embeddings.astype(np.float16))
-    head = checkpoint["lm_head.weight"] if "lm_head.weight" in checkpoint else embeddings
+    tied = "lm_head.weight" not in checkpoint
+    head = embeddings if tied else checkpoint["lm_head.weight"]
     graph.save({"scores": graph.op("LogSoftmax", graph.linear(last, head), axis=-1), "last": last, **outputs})
 
 
@@ -81,7 +82,7 @@ class _Layer:
         return g.op("Add", g.op("Mul", heads, "cos"), g.op("Mul", swapped, "sin"))
 
     def attend(self, queries: str, keys: str, values: str) -> str:
-        """Earlier and new tokens are multiplied apart, so that the cache is read in place and never copied."""
+        """Earlier and new tokens are multiplied apart, so the cache is read in place and never copied."""
         g, layout = self.graph, self.layout
         shared, size = layout.num_key_value_heads, layout.head_size
         group = layout.num_attention_heads // shared

@@ -24,7 +24,7 @@ _HIDDEN = -1e9
 
 
 class _Cache:
-    """Keys and values: the prompt's first, then those of drafts. Slot 0 is masked, as no input may be empty."""
+    """Keys and values: the prompt's first, then those of drafts. Slot 0 is masked: no input may be empty."""
 
     def __init__(self, layout: Layout) -> None:
         shape = (2, layout.num_hidden_layers, CAPACITY + 1, layout.num_key_value_heads, layout.head_size)
@@ -69,7 +69,7 @@ class Engine:
         return [*tokens, self._open, *self.tokens(f"assistant\n{start}")]
 
     def read(self, tokens: list[int], owner: str) -> dict[str, Floats]:
-        """Read a prompt, from where it differs from `owner`'s last. Gives the last token's `scores` and states."""
+        """Read a prompt, from where it differs from `owner`'s last. Gives its last `scores` and states."""
         if len(tokens) > CAPACITY:
             raise BadReplyError(
                 f"The text is too long for the local model ({len(tokens)} tokens, of {CAPACITY})."

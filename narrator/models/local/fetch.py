@@ -1,7 +1,6 @@
 """Fetching a model once and converting it, safely through interruptions and second starts."""
 
 import hashlib
-import os
 import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
@@ -61,9 +60,9 @@ def converted_folder(name: str, source: Path, convert: Convert, watcher: Watcher
 @contextmanager
 def hub(repo: str) -> Iterator[None]:
     """Talk to Hugging Face quietly, and turn a failure into one message."""
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import errors, utils
+    from huggingface_hub import constants, errors, utils
 
+    constants.HF_HUB_DISABLE_TELEMETRY = True
     utils.logging.set_verbosity_error()
     try:
         yield

@@ -26,5 +26,5 @@ def open_session(graph: Path) -> Any:
     except Exception as error:  # its error classes share no base
         raise ModelError(
             f"The model in {graph.parent} could not be loaded. If memory is short, close other programs; "
-            f"if the files are damaged, delete that folder and they will be fetched again. ({str(error)[:200]})"
+            f"if the files are damaged, delete that folder to fetch them again. ({str(error)[:200]})"
         ) from error

@@ -1,5 +1,7 @@
 """Child safety: finds words that a storyteller should neither say nor build on."""
 
+from functools import lru_cache
+
 from narrator.telling.safety.lexicon import BANNED_WORDS, HARMLESS, RULES
 from narrator.telling.safety.roles import mark_roles
 from narrator.telling.safety.undisguise import plain_words
@@ -7,6 +9,7 @@ from narrator.telling.safety.undisguise import plain_words
 __all__ = ["BANNED_WORDS", "unsafe"]
 
 
+@lru_cache(maxsize=4096)  # the story is read afresh on every turn
 def unsafe(text: str) -> str | None:
     """The kind of harm: sexual, self-harm, hate, gore, cruelty, drugs, danger or swearing. Or None."""
     words = mark_roles(plain_words(text))

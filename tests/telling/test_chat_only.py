@@ -1,0 +1,120 @@
+import pytest
+
+from narrator import ModelError, open_model
+from narrator.errors import BadReplyError
+from narrator.models.scripted import ScriptedModel
+from narrator.telling import Storyteller, open_sentence
+from narrator.telling.checks import fault
+from narrator.telling.pictures import is_named
+from narrator.telling.safety import unsafe
+from narrator.telling.style import LEVELS
+from rules import Card
+from rules.cards import MOODS
+
+GOOD = "She walked to the pond and saw a gold key. She picked it up because it was shiny."
+
+
+def teller(*replies):
+    model = ScriptedModel(replies)
+    model.source = "model"
+    return Storyteller(model)
+
+
+def sent(storyteller):
+    return " ".join(m.content for prompt in storyteller.model.prompts for m in prompt.messages)
+
+
+@pytest.mark.parametrize(
+    "reply", [GOOD, f"Sure! Here it is:\n\n**{GOOD}**", f'"{GOOD}"', f"{GOOD}\nPlayer 2: a cat"]
+)
+def test_a_whole_reply_is_cut_at_its_hand_over(story, cards, reply):
+    told = teller(reply).tell(story, [cards["key"]])
+    assert (told.text, told.source) == ("a gold key. She picked it up because", "model")
+
+
+def test_what_is_missing_is_asked_for_next(story, cards):
+    storyteller = teller("She walked to the pond and saw a frog.", "It had a key, so she took it.")
+    told = storyteller.tell(story, [cards["key"]])
+    assert (told.text, told.source) == ("a frog. It had a key, so", "model")
+
+
+def test_a_card_that_never_comes_is_forced_and_marked(story, cards, brief):
+    told = teller(*["She walked to the pond and saw a frog."] * 9).tell(story, [cards["key"]])
+    assert told.source == "repaired"
+    assert told.text.startswith("a frog.")
+    assert fault(told.text, brief("key")) is None
+
+
+@pytest.mark.parametrize(
+    "reply", ["let let let let let", "Your card is a key. It is the next player's turn to"]
+)
+def test_useless_replies_end_in_a_marked_stock_line(story, cards, brief, reply):
+    storyteller = teller(*[reply] * 50)
+    told = storyteller.tell(story, [cards["key"]])
+    assert told.source == "fallback"
+    assert fault(told.text, brief("key")) is None
+    assert len(storyteller.model.prompts) <= 8
+
+
+@pytest.mark.parametrize("failures", [[ModelError("down")], [BadReplyError("blank")] * 3])
+def test_an_outage_is_an_error_not_a_stock_line(story, cards, failures):
+    with pytest.raises(ModelError):
+        teller(*failures, GOOD).tell(story, [cards["key"]])
+
+
+def test_an_unfit_reply_is_never_shown(story, cards):
+    bad = "She walked to the pond and saw a key. She wanted to kill herself because she was sad."
+    assert "kill" not in teller(bad, *[GOOD] * 9).tell(story, [cards["key"]]).text
+
+
+def test_a_players_unfit_words_are_left_behind(story, cards):
+    storyteller = teller(*["Nora found a key. She picked it up because it was shiny."] * 9)
+    told = storyteller.tell([*story, "a rope. She wanted to kill herself with"], [cards["key"]])
+    assert "kill" not in sent(storyteller)
+    assert told.text.startswith("... but")
+    assert is_named(cards["key"], told.text)
+
+
+def test_an_unfit_custom_card_is_not_named(story):
+    told = Storyteller(open_model("mock")).tell(story, [Card(id="x", name="porn")])
+    assert not unsafe(told.text)
+    assert open_sentence([told.text])
+
+
+def test_a_childs_spelling_goes_to_the_model_as_written(story, cards):
+    storyteller = teller("He sore a big frogg. It had a key, so he took it.", *[GOOD] * 9)
+    storyteller.tell([*story, "a frogg. He jumpt up and sore"], [cards["key"]])
+    assert "He jumpt up and sore" in sent(storyteller)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_the_mock_tells_every_picture_at_every_level(story, cards, brief, level):
+    storyteller = Storyteller(open_model("mock"), level)
+    for name in (name for name, card in cards.items() if card.is_picture):
+        told = storyteller.tell(story, [cards[name]])
+        assert (told.source, fault(told.text, brief(name, level=level))) == ("mock", None)
+
+
+@pytest.mark.parametrize("mood", MOODS)
+def test_an_ending_closes_with_the_hero(story, mood):
+    told = Storyteller(open_model("mock")).end(story, mood)
+    assert "Nora" in told.text
+    assert not open_sentence([told.text])
+
+
+def test_an_ending_is_about_someone_in_this_story(story, brief):
+    met = [*story, "a frog. She met a doctor. They went on until"]
+    directions = {brief(story=met, shape="close", mood="surprise", seed=seed).direction for seed in range(20)}
+    assert any("the doctor" in direction for direction in directions)
+    assert not any("FRIEND" in direction or "HERO" in direction for direction in directions)
+
+
+def test_hints_are_checked_like_turns(story, cards):
+    ideas = Storyteller(open_model("mock")).ideas(story, [cards["map"]])
+    assert len(ideas) > 1
+    assert all(is_named(cards["map"], idea.text) and idea.source == "mock" for idea in ideas)
+
+
+def test_a_title_is_checked_too(story):
+    assert teller('Title: "Nora and the Pond"').title(story).text == "Nora and the Pond"
+    assert teller("Nora Gets Drunk", "<h1>Nora</h1>").title(story).source == "fallback"

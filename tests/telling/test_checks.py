@@ -1,0 +1,118 @@
+import pytest
+
+from narrator.telling import join_story, open_sentence, picture_spans, reminder
+from narrator.telling.checks import fault
+from narrator.telling.handover import hand_over
+from narrator.telling.memory import remember
+from narrator.telling.pictures import is_named
+from narrator.text import words
+
+
+def test_a_good_turn_passes(brief):
+    assert fault("a gold key. She picked it up because", brief("key")) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("a monkey. She picked it up because", 'the word "key"'),
+        ("a gold key. She picked it up.", "stop mid-sentence"),
+        ("a gold key. She picked it up and", "stop mid-sentence"),
+        ("a gold key that she liked because", "finish the open sentence"),
+        ('a key. She said "I like it because', "quotation"),
+        ("a key card. The next player then tried to", "about the story"),
+        ("a key. Now it is your turn because", "about the story"),
+        ("a key. Then Lily came along because", "called Lily"),
+        ("a key. She walked to the pond and heard", "repeats"),
+        ("a key key key. She picked it up because", "repeats"),
+        ("a <b>key</b>. She picked it up because", "plain words"),
+        ("a key. She wanted to kill herself because", "not fit"),
+        ("an iridescent key. She picked it up because", "too hard"),
+    ],
+)
+def test_each_fault_is_named(brief, text, says):
+    assert says in fault(text, brief("key"))
+
+
+def test_the_prompts_direction_is_not_copied_out(brief):
+    closing = brief(shape="close", mood="sad")
+    copied = " ".join(words(closing.direction.partition(": ")[2])[1:7]).replace("nora", "Nora")
+    assert "repeats" in fault(f"a frog. She {copied}.", closing)
+
+
+def test_both_pictures_are_needed(brief):
+    assert "hiding" in fault("a dog. She went closer because", brief("dog", "hiding"))
+    assert fault("a dog that hid. She went closer because", brief("dog", "hiding")) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "easiest"),
+    [
+        ("a key. She ran off because", "early"),
+        ("a key that lay deep down in the long green grass. She ran off because", "middle"),
+        ("a magnificent key. She ran off because", "fluent"),
+    ],
+)
+def test_a_level_is_held_not_asked_for(brief, text, easiest):
+    levels = ["early", "middle", "fluent"]
+    assert [lv for lv in levels if not fault(text, brief("key", level=lv))] == levels[levels.index(easiest) :]
+
+
+@pytest.mark.parametrize(
+    "sentence", ["She opened the box and saw", "He ran home because", "They wanted to", "At last she came to"]
+)
+def test_hand_overs_that_invite(sentence):
+    assert hand_over(sentence)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["He ran home and", "It was the key that she found", "As she saw", "Then a boat came to", "It was so"],
+)
+def test_hand_overs_that_do_not(sentence):
+    assert hand_over(sentence) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "named"),
+    [
+        ("message in a bottle", "two bottles", True),
+        ("swimming", "he swam", True),
+        ("footprints", "a Footprint", True),
+        ("key", "a monkey", False),
+        ("boy", "a lad", False),
+    ],
+)
+def test_a_picture_is_named_by_its_printed_words(cards, name, text, named):
+    assert is_named(cards[name], text) is named
+
+
+def test_pictures_are_found_in_order(cards):
+    text = "A Key for the dogs"
+    assert [text[a:b] for a, b, _ in picture_spans(text, [cards["dog"], cards["key"]])] == ["Key", "dogs"]
+
+
+def test_pieces_join_into_sentences():
+    pieces = ["Once upon a time", ", Mr. Fox woke up. He saw...", "a hen! Then he"]
+    assert join_story(pieces) == "Once upon a time, Mr. Fox woke up. He saw a hen! Then he"
+    assert open_sentence(pieces) == "Then he"
+
+
+def test_a_child_is_reminded_of_the_card_but_never_of_spelling(cards):
+    assert reminder("a munkey came and", [cards["monkey"]], "open") is None
+    assert "the monkey" in reminder("a cat came and", [cards["monkey"]], "open")
+    assert "middle of a sentence" in reminder("a monkey came.", [cards["monkey"]], "open")
+
+
+@pytest.mark.parametrize(
+    ("opening", "hero"),
+    [("ther was a gurl called zadie and she", "Zadie"), ("there was a big dog who liked to", "the dog")],
+)
+def test_the_hero_is_whoever_the_child_began_with(opening, hero):
+    assert remember(["Once upon a time", opening]).hero == hero
+
+
+def test_memory_is_bounded_and_keeps_the_beginning(story):
+    memory = remember([*story, *(f"thing {n}. Then she went on and saw" for n in range(500))])
+    assert len(" ".join(memory.earlier).split()) < 170
+    assert (memory.hero, memory.earlier[-1]) == ("Nora", "Then she went on and saw thing 499.")
