@@ -11,9 +11,7 @@ from narrator.telling.cast import Teller
 from narrator.text import one_line
 from rules.cards import Card, Mood
 
-PEOPLE = 6
-
-_BADGES: tuple[Tone, ...] = ("red", "blue", "green", "purple", "pink", "yellow")
+_BADGES: tuple[Tone, ...] = ("blue", "pink", "green", "yellow", "purple", "red")
 _EMOJI_FONTS = "'Apple Color Emoji', 'Segoe UI Emoji', 'Noto Color Emoji', sans-serif"
 # A save can come from anyone, and must not make a page fetch something.
 _EMBEDDED_IMAGE = re.compile(r"data:image/[a-z0-9.+-]+;base64,[A-Za-z0-9+/=]+")
@@ -66,12 +64,8 @@ def face_svg(teller: Teller) -> str:
     return _drawings("faces")[teller.animal]
 
 
-def person_svg(index: int) -> str:
-    return _drawings("faces")[f"person-{index % PEOPLE + 1}"]
-
-
 def initial_svg(name: str, index: int = 0) -> str:
-    """A badge for a person who has not chosen a face."""
+    """A person's badge, in the colour of their seat at the browser table."""
     swatch = PALETTE[_BADGES[index % len(_BADGES)]]
     return _square(
         f'<circle cx="50" cy="50" r="50" fill="{swatch.strong}"/><circle cx="50" cy="50" r="41" fill="#fff"/>'

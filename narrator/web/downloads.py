@@ -6,8 +6,8 @@ from typing import Literal, Protocol
 
 from pydantic import BaseModel
 
-from narrator.errors import NarratorError
 from narrator.models import Download, Watcher
+from narrator.web.failures import explain
 
 Stage = Literal["waiting", "download", "convert"]
 
@@ -67,8 +67,8 @@ class PageWatcher(Watcher):
         try:
             for need in needs:
                 need.prepare()
-        except NarratorError as error:
-            self._error = str(error)
+        except Exception as error:  # nobody else would hear of it
+            self._error = explain(error)
         finally:
             self._progress.clear()
             self._fetching.release()

@@ -113,7 +113,7 @@ class LiveGame:
             if self._closed.wait(self._pace * self._reading_seconds()) or version != self.table.version:
                 return
         self.table.step()
-        if self._pace and self.table.waiting.kind == "ruling" and not self.table.plan.needs_judge:
+        if self._pace and self.table.waiting.kind == "ruling":
             self.table.think_ahead()
 
     def _reading_seconds(self) -> float:

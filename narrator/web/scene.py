@@ -21,8 +21,8 @@ def viewer(view: TableView, asked: int | None) -> int | None:
     plan, waiting = view.plan, view.waiting
     if len(plan.people) == 1:
         return plan.people[0]
-    if plan.setup.game == "pizza" and waiting.kind == "race":
-        return asked if asked in waiting.seats else None
+    if plan.setup.game == "pizza" and asked in plan.people:
+        return asked
     if waiting.kind != "move":
         return None
     no_secrets = plan.setup.game in ("remember", "pizza") or "face-up" in plan.setup.options

@@ -12,7 +12,14 @@ from rules import GAMES, Deck, standard_deck
 pytestmark = pytest.mark.browser
 
 PIXELS_PER_MM = 96 / 25.4
-QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+QUIET = [
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--disable-gpu",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 OVERFLOWING = """boxes => boxes
     .filter(box => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1)
     .map(box => box.innerText)"""

@@ -42,21 +42,19 @@ def test_every_board_card_has_its_own_drawing_with_no_lettering():
     assert not any("text" in tags(svg) for svg in drawn)
 
 
-def test_every_teller_person_and_game_has_its_own_picture():
+def test_every_teller_and_game_has_its_own_picture():
     drawn = [
         *map(pictures.face_svg, CAST),
-        *map(pictures.person_svg, range(pictures.PEOPLE)),
         *map(pictures.game_svg, GAMES),
         pictures.hero_svg(),
         pictures.logo_svg(),
         pictures.back_svg(),
     ]
     assert len(set(drawn)) == len(drawn)
-    assert pictures.person_svg(pictures.PEOPLE) == pictures.person_svg(0)
 
 
 def test_drawings_are_plain_shapes_that_a_strict_policy_allows():
-    assert len(DRAWINGS) > 60
+    assert len(DRAWINGS) > 50
     for file in DRAWINGS:
         svg = file.read_text(encoding="utf-8")
         assert tags(svg) <= {"svg", "g", "path", "rect", "circle", "ellipse"}, file.name

@@ -152,8 +152,8 @@ def model():
 def start_server():
     with ExitStack() as running:
 
-        def start(model=None):
-            app = create_app(model or MockModel(), model and model.watcher, pace=0)
+        def start(model=None, pace=0):
+            app = create_app(model or MockModel(), model and model.watcher, pace=pace)
             return running.enter_context(Client(app, base_url="http://127.0.0.1:8642"))
 
         yield start

@@ -1,6 +1,9 @@
+import threading
+
 import pytest
 
 from narrator.table import Table, new_plan, new_save_path, read_transcripts, saves_folder
+from narrator.table.table import THREADS
 
 
 def saved(sitting):
@@ -111,3 +114,19 @@ def test_playing_again_keeps_the_players_and_the_rules(client):
     assert [second.look()[part] for part in ("players", "options")] == [
         first.look()[part] for part in ("players", "options")
     ]
+
+
+def test_the_next_computer_turn_is_told_while_a_child_reads_the_last(start_server, model):
+    client = start_server(model, pace=1000)
+    sitting = client.sit_down(game="continue", players=6)
+    scene, body = sitting.until_writing()
+    sitting.post("play", scene, **body).raise_for_status()
+    assert model.asked.wait(30)
+    for thread in threading.enumerate():
+        if thread.name.startswith(THREADS):
+            thread.join()
+    assert [turn["source"] for turn in sitting.look()["turns"] if turn["text"]] == ["human"]
+
+    model.down = True
+    client.app.state.room.games.get(sitting.key).table.step()
+    assert [turn["source"] for turn in sitting.look()["turns"] if turn["text"]] == ["human", "mock"]

@@ -16,8 +16,9 @@ def strings(value):
 
 
 def cards_named(scene, family):
+    # A game and a storyteller can share a word with a card: pizza, frog.
     found = strings(
-        {part: value for part, value in scene.items() if part != "game"}
+        {part: value for part, value in scene.items() if part not in ("game", "players")}
         | {"view": scene["view"] | {"game": ""}}
     )
     return {card.id for card in standard_deck(family).cards if found & {card.id, card.name}}
@@ -33,10 +34,13 @@ def test_a_reply_names_only_cards_that_were_laid_or_are_the_askers_own(client, g
 
     def check(scene):
         laid = {card for turn in table.transcript().turns for card in turn.cards}
-        laid.add(getattr(table.view().game, "top", None))
+        laid.update(getattr(table.view().game, "pile", ()))
         waiting = scene["waiting"]
         for asked in (None, 1, 2):
-            theirs = waiting["kind"] in ("move", "race") and asked in waiting["seats"]
+            # In Pizza! everybody plays at once, so a person may look at their own card at any time.
+            theirs = (
+                asked == 1 if game == "pizza" else waiting["kind"] == "move" and asked in waiting["seats"]
+            )
             owner = 0 if len(people) == 1 else asked if theirs else None
             own = set(table.view(owner).game.hand)
             named = cards_named(sitting.look() if asked is None else sitting.look(seat=asked), family)

@@ -9,7 +9,7 @@ def told_by_people(key):
 
 
 def test_a_doubled_or_stale_request_does_nothing(client):
-    sitting = client.sit_down(game="solo", options=["solvable"])
+    sitting = client.sit_down(game="remember", people=["Ada", "Ben"], players=2)
     scene, body = sitting.until_writing()
     with ThreadPoolExecutor(6) as tabs:
         replies = list(tabs.map(lambda _: sitting.post("play", scene, **body), range(6)))

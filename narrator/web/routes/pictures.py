@@ -24,7 +24,6 @@ _DRAWINGS: dict[str, Callable[[], str]] = {
     **{f"mood-{mood}": partial(pictures.mood_svg, mood) for mood in MOODS},
     **{f"shape-{tone}": partial(pictures.shape_svg, tone) for tone in PALETTE},
     **{f"teller-{teller.animal}": partial(pictures.face_svg, teller) for teller in CAST},
-    **{f"person-{index}": partial(pictures.person_svg, index) for index in range(pictures.PEOPLE)},
 }
 
 

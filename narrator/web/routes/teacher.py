@@ -79,7 +79,7 @@ async def check(ending: Ending, room: InRoom) -> dict[str, object]:
     def judge() -> dict[str, object]:
         room.require_judge()
         verdict = room.judge.check(ending.text, ending.card, ending.story)
-        return verdict.model_dump() | {"private_look": worth_a_private_look(ending.text, room.judge)}
+        return verdict.model_dump() | {"private_look": worth_a_private_look(ending.text)}
 
     # Not on the threads that answer requests: this one may queue for the model.
     return await asyncio.to_thread(judge)

@@ -32,7 +32,7 @@ export function icon(name) {
   const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
   svg.classList.add("icon");
   svg.setAttribute("aria-hidden", "true");
-  use.setAttribute("href", `/static/icons.svg#${name}`);
+  use.setAttribute("href", `#icon-${name}`);
   svg.append(use);
   return svg;
 }
@@ -92,7 +92,8 @@ export function toast(message) {
   document.querySelector(".toast")?.remove();
   const note = h("p.toast", { role: "alert" }, message);
   document.body.append(note);
-  setTimeout(() => note.remove(), 3500 + 40 * message.length);
+  setTimeout(() => note.remove(), 3500 + 60 * message.length);
+  addEventListener("pointerdown", () => note.remove(), { once: true, capture: true });
 }
 
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;

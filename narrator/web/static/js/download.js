@@ -24,7 +24,7 @@ export async function offerDownload(panel, purpose) {
     const total = size(status.missing.reduce((sum, download) => sum + download.size, 0));
     const who = purpose === "play" ? "The storytellers need" : "The judge needs";
     fill(panel,
-      h("h2", status.running ? "Waking up the storytellers…" : "Grown-ups: one download first"),
+      h("h2", status.running ? `Waking up the ${purpose === "play" ? "storytellers" : "judge"}…` : "Grown-ups: one download first"),
       h("p", `${who} a download of ${total}. It happens once. After that it all runs on this computer, with no internet.`),
       status.running ? status.missing.map(bar) : [
         status.error && h("p.note.problem", { role: "alert" }, status.error),

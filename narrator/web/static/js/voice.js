@@ -11,7 +11,6 @@ function deviceVoice() {
 
 export const canSpeak = () => Boolean(deviceVoice());
 export const readingAloud = () => canSpeak() && Boolean(preferences.get("read-aloud"));
-export const speaking = () => Boolean(speech?.speaking);
 export const hush = () => speech?.cancel();
 
 /** Voices arrive some time after the page loads. */

@@ -1,6 +1,8 @@
 // Choosing who sits at the table.
-import { $, button, h, icon } from "../dom.js";
+import { $, button, capital, choices, h, icon } from "../dom.js";
 import { face } from "../faces.js";
+
+const DIFFICULTIES = ["easy", "normal", "hard"].map((value) => ({ value, label: capital(value) }));
 
 /** The storytellers who will take the other seats, in the order that the table seats them. */
 export function tellers(menu, setup) {
@@ -27,6 +29,7 @@ export function playersPanel(menu, setup) {
     const oninput = ({ target }) => {
       setup.people[seat] = target.value;
       target.previousSibling.replaceWith(face({ name: personName(setup, seat) }, seat));
+      if ($("first")) $("first").options[seat].text = personName(setup, seat);
     };
     return h("li.player",
       face({ name: personName(setup, seat) }, seat),
@@ -50,5 +53,6 @@ export function playersPanel(menu, setup) {
       button("Add a person", addPerson, { picture: "plus", disabled: setup.seated.length >= most }),
       button("Add a computer", () => setup.change({ computers: setup.computers + 1 }), { picture: "plus", disabled: setup.players >= most })),
     h("p.quiet", most === 1 ? "This one is just for you." : `For ${least} to ${most} players. Put the youngest first.`),
+    setup.computers > 0 && choices("How good are the computers?", "difficulty", DIFFICULTIES, setup.difficulty, (value) => { setup.difficulty = value; }),
   ];
 }

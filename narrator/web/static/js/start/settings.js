@@ -1,4 +1,4 @@
-// Difficulty, reading level, deck and the rarer choices.
+// Reading level, deck and the rarer choices.
 import { get, remove, upload } from "../api.js";
 import { button, capital, choices, field, filePicker, h, link, select, toast } from "../dom.js";
 import { personName, tellers } from "./players.js";
@@ -57,7 +57,7 @@ function more(menu, setup) {
     h("summary", "More choices, and cards to print"),
     h("div.stack",
       h("div.pair",
-        setup.players > 1 && field("Who begins?", select(names.map((label, value) => ({ value, label })), setup.first, (first) => { setup.first = Number(first); })),
+        setup.players > 1 && field("Who begins?", select(names.map((label, value) => ({ value, label })), setup.first, (first) => { setup.first = Number(first); }, { id: "first" })),
         setup.computers > 0 && setup.game.tells_story && field("Storytellers' style", select(voices, setup.voice, (voice) => setup.change({ voice }), { "data-key": "voice" })),
         field("Deal number", h("input", {
           type: "text", inputmode: "numeric", pattern: "[0-9]{0,9}", value: setup.seed, placeholder: "Any", oninput: ({ target }) => { setup.seed = target.value.trim(); },
@@ -67,7 +67,6 @@ function more(menu, setup) {
 
 export function settingsPanel(menu, setup) {
   return [
-    setup.computers > 0 && choices("How good are the computers?", "difficulty", plain(["easy", "normal", "hard"]), setup.difficulty, (value) => { setup.difficulty = value; }),
     setup.game.tells_story && choices("Reading level", "level", LEVELS, setup.level, (value) => { setup.level = value; }),
     deckChoice(menu, setup),
     setup.game.family === "cards" && series(setup),

@@ -95,7 +95,7 @@ export function composer(move) {
   });
 
   const others = moves(({ index }) => index !== move.index).length > 0;
-  const advice = { retelling: `Bring in all ${view.length} pictures, in order. Your own words are fine.`, ending: "Show the feeling with something that happens." };
+  const advice = { retelling: `Bring in ${view.length === 2 ? "both" : `all ${view.length}`} pictures, in order. Your own words are fine.`, ending: "Show the feeling with something that happens." };
   if (view.length === 1) advice.retelling = "There is one picture so far. Your own words are fine.";
   return h("form.stack", { onsubmit: submit, oninput: keep },
     h("div.row.task", (task.cards.length ? task.cards : move.cards).map((card) => tile(cards[card])), h("h2", title)),

@@ -26,21 +26,20 @@ async function playAgain() {
 export function finale(scene) {
   const { view, series, players } = scene;
   const more = scene.waiting.kind === "next-game";
-  const told = scene.game !== "pizza";
   return h("div.stack.centred.finale",
     // The focus rests on the words: a key still being pressed must not leave the page.
     h("div.row.centred", { tabindex: -1, "data-next": true },
       view.outcome.winners.map((seat) => face(players[seat], seat)), h("h2", scene.result)),
     h("p", explanation(scene)),
-    scene.story_title && h("p", "Your story is called ", h("b", scene.story_title)),
+    scene.story_title && h("p", "Your story is called ", h("b", scene.story_title), " ", scene.mock && h("span.tag", "mock")),
     (series || ["continue", "pizza"].includes(scene.game)) && scoreTable(scene),
     series?.result && h("p.note", h("b", `The whole series: ${series.result}`)),
     h("div.row.centred",
       more && button("Next game", () => send("next"), { style: "go", picture: "play" }),
-      told && link("Open the storybook", `${path}/storybook`, { style: more ? "" : "go", picture: "book", target: "_blank" }),
-      told && link("Save it", `${path}/storybook?download=true`, { picture: "download" }),
-      !more && button("Play again", playAgain, { style: told ? "" : "go", picture: "play" })),
-    told && scene.game_number > 1 && h("p.row.centred", "Earlier storybooks:", Array.from({ length: scene.game_number - 1 }, (_, index) =>
+      link("Open the storybook", `${path}/storybook`, { style: more ? "" : "go", picture: "book", target: "_blank" }),
+      link("Save it", `${path}/storybook?download=true`, { picture: "download" }),
+      !more && button("Play again", playAgain, { picture: "play" })),
+    scene.game_number > 1 && h("p.row.centred", "Earlier storybooks:", Array.from({ length: scene.game_number - 1 }, (_, index) =>
       h("a", { href: `${path}/storybook?number=${index + 1}`, target: "_blank" }, `game ${index + 1}`))));
 }
 

@@ -22,10 +22,10 @@ let downloading = false;
 /** The parts that are the same in every game, whenever no person is choosing a move. */
 function waitingParts({ waiting, players, view, game: name }) {
   const who = players[waiting.seats[0]]?.name;
-  if (isOver(game.scene)) return { prompt: name === "pizza" ? "Well played, everybody!" : "The end!" };
+  if (isOver(game.scene)) return { hand: null, prompt: name === "pizza" ? "Well played, everybody!" : "The end!" };
   if (game.trouble?.retry) return { prompt: "The story is waiting." };
   if (waiting.kind === "judge") return { prompt: [name === "remember" ? "Checking the retelling" : "Reading the ending", dots()] };
-  if (waiting.kind === "ruling") return { prompt: "What does everybody think?" };
+  if (waiting.kind === "ruling") return { prompt: players.length > 1 ? "What does everybody think?" : "What do you think?" };
   if (name === "pizza") return {};
   if (waiting.kind === "computer") return { prompt: [`${who} is thinking`, dots()] };
   if (waiting.kind !== "move" || view.seat !== null) return {};

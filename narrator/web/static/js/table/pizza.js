@@ -1,5 +1,5 @@
 // Pizza!: the pile, the call, and a place for each person to slap.
-import { button, capital, count, dots, h } from "../dom.js";
+import { button, capital, count, dots, h, image } from "../dom.js";
 import { face } from "../faces.js";
 import { hush, readingAloud, speak } from "../voice.js";
 import { backs, cardFace, heap } from "./cards.js";
@@ -80,7 +80,7 @@ function question(scene, picked) {
 }
 
 export function pizzaGame(scene, picked) {
-  if (isOver(scene)) return { stage: h("div.panel", finale(scene)) };
+  if (isOver(scene)) return { stage: h("div.panel.stack.centred", image("/art/game-pizza.svg", "poster"), finale(scene)) };
   const showing = picked.race || (scene.waiting.kind === "computer" && scene.view.phase === "race");
   const { go, ...asked } = question(scene, picked);
   // One person alone finds each next button under the same finger.

@@ -34,7 +34,7 @@ function naming(race, { card, names }) {
 }
 
 function place(scene, { race, peeked }, seat, go) {
-  const { view, players, waiting } = scene;
+  const { view, players } = scene;
   const shared = people(scene).length > 1;
   const whose = (words) => ({ "aria-label": shared ? `${words} ${players[seat].name}` : null, "data-key": `${words} ${seat}` });
   const claim = race?.claims.get(seat);
@@ -47,7 +47,7 @@ function place(scene, { race, peeked }, seat, go) {
   // Fingers that land together make no clicks, and a finger that lifts must not press the name that appears under it.
   const touch = { onpointerdown: slap, ontouchend: (event) => event.preventDefault() };
   return [
-    shared && held && waiting.kind === "race"
+    shared && held
       ? h("button.peek", { type: "button", onclick: () => peek(seat), ...whose("Peek") }, card, !seen && h("span.tag", "Peek"))
       : card,
     h("div.controls", go,
@@ -55,7 +55,7 @@ function place(scene, { race, peeked }, seat, go) {
         h("button.button.go.big.slap", { type: "button", onclick: slap, "data-next": !shared, ...touch, ...whose("Slap!") }, "Slap!", keyCap(keyOf(scene, seat))),
         button("Not mine", () => race.hold(seat), whose("Not mine")),
       ],
-      shared && held && !race && h("p", "Your key: ", h("kbd", keyOf(scene, seat).toUpperCase()))),
+      shared && held && !race && h("p.key", "Your key: ", h("kbd", keyOf(scene, seat).toUpperCase()))),
   ];
 }
 

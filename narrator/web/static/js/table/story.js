@@ -27,10 +27,14 @@ function entry(turn, scene) {
 function entries(scene) {
   // Once it is over, Remember the Story reads as one story.
   const turns = scene.view.outcome ? scene.turns.filter((turn) => turn.kind !== "retell") : scene.turns;
-  const all = turns.flatMap((turn) => [
-    ...(turn.kind === "lead" ? [h("h2", `Story ${turn.story + 1}`)] : []),
-    entry(turn, scene),
-  ]);
+  const all = [];
+  for (const turn of turns) {
+    if (turn.kind === "lead") all.push(h("h2", `Story ${turn.story + 1}`));
+    const next = entry(turn, scene);
+    // A run of swaps shares a paragraph, or it would push the story out of sight.
+    if (next.matches(".aside") && all.at(-1)?.matches(".aside")) all.at(-1).append(" ", next.textContent);
+    else all.push(next);
+  }
   if (all.length) return all;
   const covered = scene.game === "remember" && scene.view.length > 0;
   return [h("p.empty", covered ? icon("eye") : image("/art/hero.svg"), covered ? "The story is hidden. Can you remember it?" : "Your story will grow here.")];

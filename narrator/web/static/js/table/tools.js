@@ -32,7 +32,7 @@ function toggleReading() {
 function howToPlay() {
   const { scene } = game;
   dialog(`How to play ${scene.title}`, [
-    h("ol", { tabindex: 0 }, scene.how_to_play.map((rule) => h("li", rule))),
+    h("ol", { tabindex: -1, autofocus: true }, scene.how_to_play.map((rule) => h("li", rule))),
     Object.entries(scene.options).map(([name, help]) => h("p", h("b", `${capital(name.replaceAll("-", " "))}: `), help)),
     scene.series?.points.length > 0 && scoreTable(scene),
     h("p.quiet", scene.game === "pizza" ? PIZZA_KEYS : KEYS),

@@ -13,7 +13,7 @@ function ending(scene, turn, player) {
   const again = left < 1 ? "Try again next turn" : player.person ? "Tell it again" : `${player.name} tries again`;
   if (scene.opinion.judged === "match") return [`What a ${mood} ending!`, [rule("Hooray!", null, true), rule("We don't think it fits", false)]];
   if (scene.opinion.judged === "unsure") return [`Is that a ${mood} ending? You decide!`, [rule("Yes, it fits", true, true), rule(again, false)]];
-  return [`Good try! It is not a ${mood} ending yet.`, [rule(again, null, true), rule("We think it fits", true)]];
+  return [`Not quite a ${mood} ending yet`, [rule(again, null, true), rule("We think it fits", true)]];
 }
 
 function retelling(scene, turn, player) {
