@@ -1,11 +1,16 @@
-"""Chromium, a real server on loopback, and a visitor who plays through the page as a child would."""
+"""Chromium, a real server on loopback, and a visitor who plays through the page as a child would.
 
+With NARRATOR_TEST_SCREENSHOTS set to a folder, each inspected page is pictured there at three sizes.
+"""
+
+import os
 import shutil
 import threading
+from pathlib import Path
 
 import pytest
 
-from narrator.models import open_model
+from narrator.table import read_transcripts, saves_folder
 from narrator.web.app import create_app
 from narrator.web.server import address, listen, web_server
 
@@ -23,31 +28,65 @@ QUIET_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+# Preloading makes axe add a style element, which the policy refuses.
+AXE = {"resultTypes": ["violations"], "preload": False}
 READY = """version => document.body.dataset.version && document.body.dataset.version !== version
     && !["computer", "judge"].includes(document.body.dataset.waiting)"""
+# Whatever a press does, it changes one of these.
+STATE = """() => [document.body.dataset.version, document.querySelector("dialog[open]")?.innerText,
+    document.querySelector(".tray").innerHTML].join()"""
+NEXT = """() => ["dialog[open]", "#desk textarea", ".slap", ".verdict [data-next]",
+    "#stage [data-next]", "#offers .go", "#offers [data-next]", "#hand [data-next]",
+].find((part) => document.querySelector(part))"""
 
 
 class Visitor:
-    def __init__(self, page, url):
-        self.page, self.url = page, url
+    def __init__(self, page, url, by):
+        self.page, self.url, self.by = page, url, by
         self.problems = []
-        self.press = lambda control: control.click()
-        page.set_default_timeout(20_000)
+        self.told = []
+        page.set_default_timeout(30_000)
         page.on("pageerror", lambda error: self.problems.append(error.stack))
         page.on("console", self._logged)
         page.on("request", lambda sent: sent.url.startswith((url, "data:")) or self.problems.append(sent.url))
 
     def _logged(self, message):
         # The page reports a refused request itself. Anything else is a fault, such as a breach of the policy.
-        if message.type == "error" and "/api/" not in message.location["url"]:
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
             self.problems.append(message.text)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name)
 
+    def press(self, control):
+        if self.by == "mouse":
+            control.click()
+        elif self.by == "touch":
+            control.tap()
+        else:
+            self.reach(control)
+            self.page.keyboard.press("Enter")
+
+    def reach(self, control):
+        """Bring the cursor to a control."""
+        if self.by != "keyboard":
+            return self.press(control)
+        for _ in range(80):
+            if control.evaluate("control => control === document.activeElement"):
+                return None
+            self.page.keyboard.press("Tab")
+        raise AssertionError(f"The Tab key never reaches {control}.")
+
+    def type(self, control, text):
+        self.reach(control)
+        self.page.keyboard.insert_text(text)
+
     def sit_down(self, **choices):
         reply = self.page.request.post(f"{self.url}api/games", data={"people": ["Ada"], "seed": 1} | choices)
+        assert reply.ok, reply.text()
         self.page.goto(f"{self.url}games/{reply.json()['id']}")
         return self.wait()
 
@@ -59,95 +98,118 @@ class Visitor:
         self.page.wait_for_function(READY, arg=after, polling=30)
         return self.state("waiting")
 
+    def saved(self):
+        """The game as its save has it."""
+        return read_transcripts(saves_folder() / f"{self.page.url.rpartition('/')[2]}.jsonl")[-1]
+
     def until(self, selector):
         """Play on until something shows."""
-        while not self.page.locator(selector).count():
-            assert self.wait() != "over", f"The game ended without {selector}."
+        for _ in range(400):
+            waiting = self.wait()
+            if self.page.locator(selector).count():
+                return
+            assert waiting != "over", f"The game ended without {selector}."
             self.step()
+        raise AssertionError(f"The game goes on and on without {selector}.")
 
     def play_to_the_end(self):
+        """The saved game, which must hold just what was typed."""
         self.until(".finale")
+        game = self.saved()
+        assert game.finished
+        assert [turn.text for turn in game.turns if turn.source == "human"] == self.told
+        return game
 
     def words(self):
         heading = self.page.inner_text("#desk h2")
         if heading.endswith("ending"):
             return ENDINGS[heading.split()[-2]]
         if heading.endswith("beginning"):
-            return "I have forgotten all of it."
+            return " ".join(self.saved_pieces())
+        if heading.startswith("The jolly"):
+            heading = "a dragon"
         return f"along came {heading.removeprefix('Tell about ')} and then"
+
+    def saved_pieces(self):
+        return [turn.text for turn in self.saved().turns if turn.in_story]
 
     def step(self):
         """One press, on whatever the page offers next."""
-        page, version = self.page, self.state("version")
-        if page.locator("dialog[open]").count():
-            self.press(self.button("Give it up"))
-        elif page.locator("#desk textarea").count():
-            self._tell()
-        elif page.locator(".slap").count():
-            self._race()
-        elif self.state("waiting") == "ruling":
-            self.press(page.locator(".verdict button").first)
-        else:
-            control = next(
-                found.first
-                for part in ("#stage [data-next]", "#offers .go", "#offers [data-next]", "#hand [data-next]")
-                if (found := page.locator(part)).count()
-            )
-            if part_of_a_move := page.locator("#hand .playable").count() and self.state("waiting") == "move":
-                control = self._sensible(control)
-            before = page.inner_html(".tray")
-            self.press(control)
-            if part_of_a_move or self.state("waiting") in ("move", "race"):
-                changed = "old => document.querySelector('dialog[open], .tray').innerHTML !== old"
-                page.wait_for_function(f"{changed} || document.querySelector('dialog[open]')", arg=before)
-                return self.wait()
-        return self.wait(after=version)
-
-    def _sensible(self, control):
-        """Stuck, a child gives up something other than the End card."""
-        if control.evaluate("control => control.matches('.card')"):
-            others = self.page.locator("#hand .playable:not([aria-label*='end' i])")
-            spare = self.page.locator("#hand .playable[aria-label*='once' i]")
-            return spare.first if spare.count() else others.first if others.count() else control
-        return control
-
-    def _tell(self):
         page = self.page
+        part = page.evaluate(NEXT)
+        if part == "#desk textarea":
+            return self.tell(self.words())
+        if part == ".slap":
+            return self._race()
+        control = page.locator(part).first
+        if part == "dialog[open]":
+            control = self.button("Give it up")
+        elif part == "#hand [data-next]":
+            # Stuck, a child gives up something other than the End card.
+            spare = page.locator("#hand .playable:not(.white), #hand .playable[aria-label^='once' i]")
+            control = spare.first if spare.count() else control
+        return self.play(control)
+
+    def play(self, control):
+        """Press something at the table, and wait for what comes of it."""
+        before = self.page.evaluate(STATE)
+        self.press(control)
+        self.page.wait_for_function(f"before => ({STATE})() !== before", arg=before, polling=30)
+        return self.wait()
+
+    def tell(self, text):
+        page, version = self.page, self.state("version")
         if page.locator("#desk input").count():
-            self.press(page.locator("#desk input"))
-            page.keyboard.insert_text("dragon")
-        self.press(page.locator("#desk textarea"))
-        page.keyboard.insert_text(self.words())
+            self.type(page.locator("#desk input"), "dragon")
+        self.type(page.locator("#desk textarea"), text)
         with page.expect_response("**/play") as reply:
             page.keyboard.press("Enter")
         if "reminder" in reply.value.json():
             page.locator("#desk .note:not(:empty)").wait_for()
             page.keyboard.press("Enter")
+        self.told.append(text)
+        return self.wait(after=version)
 
     def _race(self):
-        page = self.page
+        page, version = self.page, self.state("version")
         name, _, colour = page.get_attribute("#hand .card", "aria-label").partition(", ")
         if colour and colour not in page.inner_text("#prompt"):
-            return self.press(self.button("Not mine"))
-        page.keyboard.press("Space")
-        return self.press(page.locator(".names").get_by_role("button", name=name, exact=True))
+            self.press(self.button("Not mine"))
+        else:
+            page.keyboard.press("Space") if self.by == "keyboard" else self.press(page.locator(".slap"))
+            right = page.locator(".names").get_by_role("button", name=name, exact=True)
+            page.keyboard.press(right.get_attribute("data-name")) if self.by == "keyboard" else self.press(
+                right
+            )
+        return self.wait(after=version)
 
-    def check_accessibility(self):
+    def inspect(self, name):
+        """No serious or critical axe-core finding, broken picture or sideways scrolling."""
         from axe_playwright_python.sync_playwright import Axe
 
-        found = Axe().run(self.page).response["violations"]
-        serious = [
-            (fault["id"], [node["html"] for node in fault["nodes"]])
-            for fault in found
+        page, own_size = self.page, self.page.viewport_size
+        page.wait_for_function("() => [...document.images].every((image) => image.complete)")
+        faults = [
+            (fault["id"], [node["html"][:200] for node in fault["nodes"]])
+            for fault in Axe().run(page, options=AXE).response["violations"]
             if fault["impact"] in ("serious", "critical")
         ]
-        assert not serious
-        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), (
-            "It scrolls sideways."
-        )
+        faults += page.evaluate("[...document.images].filter((i) => !i.naturalWidth).map((i) => i.src)")
+        for size in ("phone", "tablet", "desktop"):
+            page.set_viewport_size(viewport(size))
+            if folder := os.environ.get("NARRATOR_TEST_SCREENSHOTS"):
+                page.screenshot(path=Path(folder) / f"{name}-{size}.png", full_page=True)
+            if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+                faults.append(f"scrolls sideways on a {size}")
+        page.set_viewport_size(own_size)
+        self.problems += [(name, fault) for fault in faults]
 
 
-@pytest.fixture(scope="session")
+def viewport(size):
+    return dict(zip(("width", "height"), SIZES[size], strict=True))
+
+
+@pytest.fixture(scope="module")
 def chromium():
     from playwright.sync_api import sync_playwright
 
@@ -157,30 +219,44 @@ def chromium():
         yield playwright.chromium.launch(executable_path=program, args=QUIET_FLAGS)
 
 
+class Server:
+    def __init__(self, model):
+        self.model, self.port = model, 0
+        self.start()
+
+    def start(self):
+        listener = listen(self.port)
+        self.url, self.port = address(listener), listener.getsockname()[1]
+        self._server = web_server(create_app(self.model, self.model.watcher, pace=0))
+        self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
+        self._thread.start()
+
+    def stop(self):
+        self._server.should_exit = True
+        self._thread.join()
+
+
 @pytest.fixture
-def visit(chromium):
-    """Starts a server, and gives a visitor to it. The test fails on any script error or foreign request."""
-    running = []
+def server(model):
+    server = Server(model)
+    yield server
+    server.stop()
 
-    def start(size="desktop", model=None, watcher=None):
-        listener = listen(0)
-        server = web_server(create_app(model or open_model("mock"), watcher, pace=0))
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
-        width, height = SIZES[size]
-        touch = size in ("phone", "tablet")
+
+@pytest.fixture
+def visit(chromium, server):
+    """Gives a visitor. The test fails on any script error, foreign request or fault found by `inspect`."""
+    visitors = []
+
+    def arrive(size="desktop", by="mouse"):
         context = chromium.new_context(
-            viewport={"width": width, "height": height}, has_touch=touch, reduced_motion="reduce"
+            viewport=viewport(size), has_touch=by == "touch", reduced_motion="reduce"
         )
-        visitor = Visitor(context.new_page(), address(listener))
-        if touch:
-            visitor.press = lambda control: control.tap()
-        running.append((visitor, context, server, thread))
-        return visitor
+        visitors.append(Visitor(context.new_page(), server.url, by))
+        return visitors[-1]
 
-    yield start
-    for _, context, server, thread in running:
-        context.close()
-        server.should_exit = True
-        thread.join()
-    assert not [problem for visitor, *_ in running for problem in visitor.problems]
+    yield arrive
+    for visitor in visitors:
+        visitor.page.context.close()
+    problems = [str(problem) for visitor in visitors for problem in visitor.problems]
+    assert not problems, "\n".join(problems)
