@@ -58,9 +58,8 @@ def main() -> None:
     rows = parser.parse_args().rows
     mark(class_sheet(rows))  # imports and word lists cost the same for any size, and would flatter the ratio
     small, large = measure(rows), measure(10 * rows)
-    print(
-        f"10 times the rows: {large[0] / small[0]:.1f} times the time, {large[1] / small[1]:.1f} times the memory"
-    )
+    seconds, memory = (more / less for more, less in zip(large, small, strict=True))
+    print(f"10 times the rows: {seconds:.1f} times the time, {memory:.1f} times the memory")
 
 
 if __name__ == "__main__":

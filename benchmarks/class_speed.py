@@ -81,12 +81,9 @@ def main() -> None:
             ours = mark(pupils, model)
             theirs, tokens = ask(pupils, *ollama)
             ratios.append(ours / theirs)
-            print(
-                f"{model.name}: {ours:.1f} s; Ollama: {theirs:.1f} s, {tokens / CLASS_SIZE:.1f} tokens an answer"
-            )
-    print(
-        f"{CLASS_SIZE} endings take {statistics.median(ratios):.2f} times as long as Ollama (median of the rounds)"
-    )
+            each = tokens / CLASS_SIZE
+            print(f"{model.name}: {ours:.1f} s; Ollama: {theirs:.1f} s, {each:.1f} tokens an answer")
+    print(f"{CLASS_SIZE} endings take {statistics.median(ratios):.2f} times as long as Ollama (median round)")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Storytelling card games, told and judged by a language model.
 
-The names in `__all__` are the public API. Each is imported when first used, so the command starts quickly.
+The names in `__all__` are the whole public API, and docs/python.md says what is promised of each.
+They are imported when first used, so that the command starts quickly.
 """
 
 from importlib import import_module
@@ -12,18 +13,16 @@ if TYPE_CHECKING:
     from narrator.judging import Judge, Verdict
     from narrator.models import open_model
     from narrator.publish.storybook import storybook
-    from narrator.table import Table, Transcript, new_plan, read_transcripts
+    from narrator.table import Transcript, read_transcripts
     from narrator.table.batch import tell_stories
 
 __all__ = [
     "Judge",
     "ModelError",
     "NarratorError",
-    "Table",
     "Transcript",
     "UserError",
     "Verdict",
-    "new_plan",
     "open_model",
     "read_transcripts",
     "storybook",
@@ -32,10 +31,8 @@ __all__ = [
 
 _HOMES = {
     "Judge": "judging",
-    "Table": "table",
     "Transcript": "table",
     "Verdict": "judging",
-    "new_plan": "table",
     "open_model": "models",
     "read_transcripts": "table",
     "storybook": "publish.storybook",

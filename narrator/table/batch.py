@@ -42,7 +42,10 @@ class Batch:
         """Each game as soon as it can be given. Only a few for each job are ever in memory."""
         if not 1 <= jobs <= MAX_JOBS:
             raise UserError(f"The number of jobs must be from 1 to {MAX_JOBS}, not {jobs}.")
-        stop, seeds = threading.Event(), iter(seeds)
+        return self._tell(iter(seeds), jobs, in_order)
+
+    def _tell(self, seeds: Iterator[int], jobs: int, in_order: bool) -> Iterator[Transcript]:
+        stop = threading.Event()
         if jobs == 1:
             yield from (self._game(seed, stop) for seed in seeds)
             return
@@ -87,4 +90,8 @@ def tell_stories(
 ) -> Iterator[Transcript]:
     """Whole games between computer storytellers, from consecutive seeds, as in `narrator story`."""
     plan = new_plan(game, players=players, seed=seed, level=level)
-    return Batch(plan, model, ending, cards).tell(range(plan.seed, plan.seed + count), jobs=jobs)
+    if count < 0:
+        raise UserError(f"The count cannot be {count}.")
+    batch = Batch(plan, model, ending, [cards] if isinstance(cards, str) else cards)
+    batch.script(plan.seed)  # so that an impossible wish is refused now
+    return batch.tell(range(plan.seed, plan.seed + count), jobs=jobs)

@@ -1,3 +1,4 @@
+import re
 import runpy
 import subprocess
 import sys
@@ -8,10 +9,11 @@ import pytest
 import narrator
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+DOCS = EXAMPLES.with_name("docs")
 EXPECTED = {
     "bedtime_story.py": ["Once upon a time", "dog", "boat", "mock model"],
+    "count_endings.py": [" of 3"],
     "judge_endings.py": ["match: The boat never came", "mismatch: He sailed in"],
-    "take_a_seat.py": ["something about the", "Winner: "],
 }
 
 
@@ -24,7 +26,38 @@ def test_an_example_runs(example, monkeypatch, tmp_path, capsys):
     assert [words for words in EXPECTED[example] if words not in printed] == []
 
 
-def test_every_public_name_is_there_and_no_other():
+def test_the_example_in_the_docs_runs(monkeypatch, capsys):
+    monkeypatch.setenv("NARRATOR_MODEL", "mock")
+    (code,) = re.findall(r"```python\n(.+?)```", (DOCS / "python.md").read_text(encoding="utf-8"), re.DOTALL)
+    exec(code, {})
+    assert re.fullmatch(r"Once upon a time .*dog.*\nmatch .+\n", capsys.readouterr().out)
+
+
+def test_the_page_of_commands_is_current():
+    maker = runpy.run_path(str(DOCS / "make_commands.py"))
+    written = maker["PAGE"].read_text(encoding="utf-8")
+    assert written.split() == maker["page"]().split(), "run: python docs/make_commands.py"
+
+
+@pytest.mark.parametrize(
+    ("wish", "cause"),
+    [
+        ({"game": "chess"}, "no game called"),
+        ({"level": "hard"}, "cannot be the level"),
+        ({"ending": "funny"}, "no funny End card"),
+        ({"cards": "teapot"}, "'teapot'"),
+        ({"count": -1}, "count"),
+        ({"jobs": 0}, "jobs"),
+    ],
+)
+def test_a_mistake_is_raised_by_the_call_and_not_by_the_first_story(wish, cause):
+    with pytest.raises(narrator.UserError, match=cause):
+        narrator.tell_stories(narrator.open_model("mock"), **wish)
+
+
+def test_every_public_name_is_there_and_documented_and_no_other():
+    documented = re.findall(r"^\| `(\w+)", (DOCS / "python.md").read_text(encoding="utf-8"), re.MULTILINE)
+    assert sorted(documented) == narrator.__all__
     assert [getattr(narrator, name).__name__ for name in narrator.__all__] == narrator.__all__
     assert not hasattr(narrator, "Record")
 
