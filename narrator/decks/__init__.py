@@ -1,10 +1,12 @@
 """Decks of your own, from a word list, a CSV file or a TOML file."""
 
+import re
 from pathlib import Path, PurePath
 
 from narrator.decks.building import build
 from narrator.decks.images import Images
-from narrator.decks.reading import read_list, read_toml
+from narrator.decks.reading import read_list
+from narrator.decks.toml_decks import read_toml
 from narrator.errors import UserError
 from narrator.text import one_line
 from narrator.textfiles import decode
@@ -41,6 +43,10 @@ def _deck(data: bytes, filename: str, game: str, players: int | None, images: Im
     if len(data) > MAX_BYTES:
         raise UserError(f"{file.name} is too big for a deck: the limit is {MAX_BYTES // 1_000_000} MB.")
     text = decode(data, file.name)
+    if re.match(r'\s*(?:[\[{]\s*["{]|<!doctype|<html|<\?xml)', text, re.IGNORECASE):
+        raise UserError(
+            f"{file.name} is not a word list, a CSV file or a TOML file. Put one word on each line."
+        )
     is_toml = file.suffix.lower() == ".toml" or "[[cards]]" in text
     title, entries = (read_toml if is_toml else read_list)(text, file)
     try:

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 
 from narrator.decks.entries import Entry
-from narrator.decks.guessing import built_in, guess_emoji, guess_kind
+from narrator.decks.guessing import built_in, guess_emoji, guess_kind, guess_phrase
 from narrator.decks.images import Images
 from narrator.errors import UserError
 from narrator.text import one_line
@@ -50,11 +50,12 @@ def _distinct(entries: list[Entry]) -> list[Entry]:
 
 def _cards(entries: list[Entry], game: Game, images: Images, ids: set[str]) -> list[Card]:
     names = {entry.name.casefold() for entry in entries}
+    capitals_matter = sum(entry.name[0].islower() for entry in entries) * 2 > len(entries)
     cards = []
     for entry in entries:
         known = built_in(entry.name) or Card(id="", name="", kind=guess_kind(entry.name))
         kind = entry.kind or known.kind
-        phrase = entry.phrase or known.phrase
+        phrase = entry.phrase or known.phrase or guess_phrase(entry.name, capitals_matter=capitals_matter)
         if kind == "action" and (game.family == "cards" or (entry.colour and not entry.kind)):
             kind, phrase = "thing", phrase or entry.name  # only the board has colourless action cards
         cards.append(

@@ -4,11 +4,13 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from narrator.errors import UserError
 from narrator.text import one_line
 from rules.cards import COLOURS, CardKind, Colour
 
+MAX_WORDS = 300
 MAX_NAME = 40
 MAX_COPIES = 12
 
@@ -16,12 +18,13 @@ EMOJI = re.compile(
     r"(?:[0-9#*]\ufe0f?\u20e3|[\U0001f000-\U0001faff\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff]"
     r"|[\u200d\ufe0f\U000e0020-\U000e007f])+"
 )
-_KINDS: dict[CardKind, tuple[str, ...]] = {
+KINDS: dict[CardKind, tuple[str, ...]] = {
     "character": ("character", "person", "people", "animal", "creature"),
     "place": ("place", "setting", "location"),
     "thing": ("thing", "object", "item", "noun"),
     "action": ("action", "verb"),
 }
+_NOT_NOUNS = ("adjective", "adj", "adverb", "adv", "preposition", "conjunction", "pronoun")
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,11 @@ class Entry:
     copies: int = 1
 
 
+def check_size(count: int, file: PurePath) -> None:
+    if count > MAX_WORDS:
+        raise UserError(f"{file.name} has {count} words, and a deck takes {MAX_WORDS} at most. Split it up.")
+
+
 def entry(where: str, fields: Mapping[str, str]) -> Entry:
     given = {key: one_line(value) for key, value in fields.items()}
     written = given.get("name", "")
@@ -46,6 +54,13 @@ def entry(where: str, fields: Mapping[str, str]) -> Entry:
     if not any(letter.isalpha() for letter in name):
         found = f", and {written[:MAX_NAME]!r} has no letters" if written else ""
         raise UserError(f"{where}: every card needs a word{found}. Add one.")
+    if fields.get("name", "").count("\n") > 1:
+        raise UserError(f"{where}: this word runs over several lines. Look for a quotation mark left open.")
+    kind = _label(given.get("kind", ""))
+    if re.fullmatch(r"to [a-z]+", name):
+        name, kind = name.removeprefix("to "), kind or "verb"
+    if kind in _NOT_NOUNS:
+        given["phrase"], kind = given.get("phrase") or name, "thing"  # never "an enormous"
     article = re.match(r"(?:an?|the|some) (?=\S)", name, re.IGNORECASE)
     phrase = given.get("phrase") or (article[0].lower() + name[article.end() :] if article else "")
     name = name[article.end() :] if article else name
@@ -53,14 +68,15 @@ def entry(where: str, fields: Mapping[str, str]) -> Entry:
     for text in (name, given.get("noun", ""), *others, phrase[: len(phrase) // 2]):
         if len(text) > MAX_NAME:
             raise UserError(
-                f"{where}: {text[:MAX_NAME]!r}… is too long for a card. Use {MAX_NAME} letters at most."
+                f"{where}: {text[:MAX_NAME]!r}… is too long for a card. "
+                f"Give one word or short name to a line, of {MAX_NAME} letters at most."
             )
     beside = EMOJI.search(written)
     colour = _label(given.get("colour", ""))
     return Entry(
         where=where,
         name=name,
-        kind="action" if colour == "white" else _kind(where, _label(given.get("kind", ""))),
+        kind="action" if colour == "white" else _kind(where, kind),
         colour=None if colour == "white" else _colour(where, colour),
         emoji=_emoji(where, given.get("emoji") or (beside[0] if beside else "")),
         image=fields.get("image", "").strip(),
@@ -87,12 +103,14 @@ def _colour(where: str, text: str) -> Colour | None:
 
 
 def _kind(where: str, text: str) -> CardKind | None:
-    for kind, names in _KINDS.items():
+    if text.removesuffix("s") == "noun":
+        return None  # it may still be a character or a place
+    for kind, names in KINDS.items():
         if text.removesuffix("s") in names:
             return kind
     if text:
         raise UserError(
-            f"{where}: {text[:20]!r} is not a kind of card. Use {', '.join(_KINDS)}, or leave it out."
+            f"{where}: {text[:20]!r} is not a kind of card. Use {', '.join(KINDS)}, or leave it out."
         )
     return None
 
@@ -106,6 +124,7 @@ def _emoji(where: str, text: str) -> str:
 
 
 def _copies(where: str, text: str) -> int:
+    text = re.sub(r"[.,]0+$", "", _label(text))  # as a spreadsheet may save it
     if text not in map(str, range(1, MAX_COPIES + 1)):
         raise UserError(f"{where}: copies must be a number from 1 to {MAX_COPIES}, not {text[:20]!r}.")
     return int(text)

@@ -1,5 +1,6 @@
 """What a bare word probably is, and an emoji for it."""
 
+import re
 import unicodedata
 
 from rules.cards import Card, CardKind
@@ -22,6 +23,13 @@ _PLACES = """
     meadow mountain museum ocean palace park planet pond pyramid rainforest reef restaurant school sea
     station street swamp temple tower town tunnel valley village waterfall zoo
 """.split()  # noqa: SIM905
+_STUFF = """
+    air ash bread butter chocolate clay coal dust electricity energy flour fog food frost fuel furniture
+    gold grass gravity hay homework honey ice ink jam juice lava lightning luggage magic magma milk mist
+    money moss mud music oil oxygen pasta pollen rain rice rubbish salt sand seaweed silver smoke snow soap
+    soil soup steam sugar sunlight sunshine tea thunder traffic treasure water wheat wood wool
+    children geese men mice people teeth women
+""".split()  # noqa: SIM905
 
 
 def built_in(name: str) -> Card | None:
@@ -40,6 +48,18 @@ def guess_kind(name: str) -> CardKind:
         if form in _PLACES:
             return "place"
     return "thing"
+
+
+def guess_phrase(name: str, *, capitals_matter: bool) -> str:
+    """How a story first mentions the word, where "a" or "an" by its first letter would be wrong."""
+    if capitals_matter and name[0].isupper() and guess_kind(name) == "thing" and not guess_emoji(name):
+        return name  # a proper name
+    noun = name.lower().split(" of ")[0].split()[-1]
+    if noun in _STUFF or (re.search("[^suiao']s$", noun) and noun not in ("lens", "series", "species")):
+        return f"some {name}"
+    if re.match("uni[cfotv]|us[eu]|eu|ewe|uku|ute", name, re.IGNORECASE):
+        return f"a {name}"
+    return f"an {name}" if re.match("hour|heir|hono|x-", name, re.IGNORECASE) else ""
 
 
 def guess_emoji(name: str) -> str:

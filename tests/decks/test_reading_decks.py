@@ -1,0 +1,151 @@
+"""The same words, written in the ways that teachers write them."""
+
+import pytest
+
+from narrator.decks import parse_deck
+from narrator.errors import UserError
+
+WORDS = ["volcano", "lava", "café", "island", "scientist", "helicopter", "map", "tent", "rope"]
+
+
+def each(form):
+    return "".join(form.format(word=word, n=n, letter=chr(96 + n)) + "\n" for n, word in enumerate(WORDS, 1))
+
+
+LIST = each("{word}")
+
+
+def pictures(text, name, game="remember"):
+    deck = parse_deck(text.encode() if isinstance(text, str) else text, name, game)
+    return {card.name: card for card in deck.cards if card.is_picture}
+
+
+FORMS = {
+    "plain.txt": LIST,
+    "spaced-out.txt": each("  {word} \n"),
+    "repeated.txt": LIST + "Lava\nmap\n",
+    "commas.txt": ", ".join(WORDS),
+    "commas-and.txt": ", ".join(WORDS[:-1]) + " and rope.",
+    "trailing-commas.txt": each("{word},"),
+    "spaces.txt": " ".join(WORDS[:5]) + "\n" + " ".join(WORDS[5:]),
+    "grid.txt": "\n".join("\t".join(WORDS[n : n + 3]) for n in (0, 3, 6)),
+    "numbers.txt": each("{n}. {word}"),
+    "bare-numbers.txt": each("{n} {word}"),
+    "word-numbers.txt": each("{n}.\t{word}"),
+    "letters.txt": each("{letter}) {word}"),
+    "boxes.txt": each("☐ {word}"),
+    "articles.txt": each("the {word}"),
+    "markdown.md": "# Hot places\n\n" + each("- **{word}**"),
+    "table.md": "| word | emoji |\n|---|---|\n" + each("| {word} | 🌋 |"),
+    "meanings.txt": each("{word} - a thing, quite big"),
+    "short-meanings.txt": each("{word}: hot, red, big"),
+    "bracketed.txt": each("{word} (noun)"),
+    "labelled.txt": f"Monday: {', '.join(WORDS[:4])}\nTuesday: {', '.join(WORDS[4:])}\n",
+    "title.txt": "Week 12 words\n" + LIST,
+    "title-with-comma.txt": "Oak class, week 3\n" + LIST,
+    "title-apart.txt": "Eruptions\n\n" + LIST,
+    "title-underlined.txt": "Eruptions\n=========\n" + LIST,
+    "title-over-bullets.txt": "Eruptions\n" + each("• {word}"),
+    "one-column.csv": "Word\n" + LIST,
+    "no-headings.csv": each("{word},a long meaning of it"),
+    "teacher.csv": "Vocabulary word,Definition,Part of speech\n" + each('{word},"big, hot",noun'),
+    "spellings.csv": "Spelling,Meaning\n" + each("{word},a thing"),
+    "own-heading.csv": "No.,Topic thing,Colour\n" + each("{n},{word},"),
+    "languages.csv": "French,English\n" + each("mot,{word}"),
+    "excel.csv": "sep=;\nOak class;;\n;;\nWord;Color;Copies\n" + each("{word};;1.0") + "Total;;9\n",
+    "tabs.tsv": "emoji\tword\n" + each("\t{word}"),
+    "words.toml": f"words = {WORDS}",
+    "pasted.toml": f"```toml\nwords\xa0= {WORDS}\n```",
+    "cards.toml": each('[[cards]]\nword = "{word}"\ndefinition = "hot"'),
+    "keyed.toml": each('[cards."{word}"]\nemoji = "🌋"'),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_every_form_gives_the_same_words(name):
+    assert list(pictures(FORMS[name], name)) == WORDS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252", "mac_roman"])
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_encodings_and_line_ends(encoding, line_end):
+    assert list(pictures(LIST.replace("\n", line_end).encode(encoding), "words.txt")) == WORDS
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("Eruptions\n" + LIST, "Eruptions"),
+        ("ice cream\n" + LIST, "ice cream"),
+        ("ash\n\n" + LIST, "ash"),
+        ("card,🃏\n" + each("{word},🌋"), "card"),
+        ("fish and chips, " + ", ".join(WORDS), "fish and chips"),
+    ],
+)
+def test_a_first_word_is_not_taken_for_a_title_or_a_heading(text, first):
+    assert list(pictures(text, "words.txt")) == [first, *WORDS]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("columns.csv", "Pink,Green,Blue\nlava,map,a1\ntent,rope,a2\nash,hat,a3\n"),
+        ("beside.csv", "lava,pink\nmap,green\n" + LIST),
+        ("brackets.txt", "lava (pink)\nmap (Green)\n" + LIST),
+        ("sections.txt", "Pink:\nlava\nGreen cards:\nmap\nOthers:\n" + LIST),
+        ("lines.txt", "pink: lava, tent, ash\ngreen: map, rope\nblue: king, queen, dog\n"),
+        ("groups.toml", f'pink = ["lava"]\ngreen = ["map"]\nwords = {WORDS}'),
+    ],
+)
+def test_colours_however_they_are_given(name, text):
+    cards = pictures(text, name)
+    assert (cards["lava"].colour, cards["map"].colour) == ("pink", "green")
+    assert not {"pink", "green"} & {word.lower() for word in cards}
+
+
+def test_kinds_from_headings_and_parts_of_speech():
+    cards = pictures("Characters,Places\n" + each("{word},{word}s"), "kinds.csv")
+    assert (cards["lava"].kind, cards["lavas"].kind) == ("character", "place")
+    table = "word,type\nclimb,verb\nenormous,adjective\nto dig,\n" + each("{word},noun")
+    cards = pictures(table, "kinds.csv", "never-ending")
+    assert (cards["climb"].kind, cards["dig"].kind, cards["scientist"].kind) == (
+        "action",
+        "action",
+        "character",
+    )
+    assert cards["enormous"].phrase == "enormous"
+
+
+def test_every_field_of_a_table():
+    table = 'word,emoji,colour,kind,other names,phrase,copies\nnewt,🦎,Pink,animal,"eft; lizard",one newt,3\n'
+    newt = pictures(table + LIST, "all.csv")["newt"]
+    assert (newt.emoji, newt.colour, newt.kind, newt.copies) == ("🦎", "pink", "character", 3)
+    assert (newt.other_names, newt.phrase) == (("eft", "lizard"), "one newt")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.txt", "", "Add 8 more words"),
+        ("a.csv", "word,meaning\ncat,pet\ndog,pet\n", "has 2 different words.* Add 6 more"),
+        ("a.csv", "word,colour\n" + each("{word},red"), "row 2: 'red' is not a card colour"),
+        ("a.csv", "word,emoji\n" + each("{word},??"), "row 2: the emoji was lost"),
+        ("a.csv", "word,copies\n" + each("{word},many"), "row 2: copies must be a number"),
+        ("a.csv", "word,colour\nlava,pink\nlava,blue\n" + LIST, "row 3: lava is already a pink card"),
+        ("a.csv", "colour,emoji\nblue,🌋\n", "needs a column headed 'word'"),
+        ("a.txt", '"' + LIST, "quotation mark left open"),
+        ("a.txt", LIST + "The quick brown fox jumps over the lazy dog again.", "line 10: .* too long"),
+        ("a.txt", "".join(f"w{n}\n" for n in range(301)), "301 words"),
+        ("a.txt", "w," * 5000, "5000 words"),
+        ("a.json", '["volcano", "lava"]', "not a word list"),
+        ("a.xlsx", "PK\x03\x04" + LIST, "Save it as CSV"),
+        ("a.toml", "words = [“lava”]", "straight quotation marks"),
+        ("a.toml", f"version = 2\nwords = {WORDS}", "newer"),
+        ("a.toml", '[[cards]]\nname = "lava"\ncolur = "pink"', "card 1: a card has no 'colur'"),
+        ("a.toml", 'words = [["lava"]]', "card 1: its name must be one piece of text"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_file_that_cannot_be_read_is_refused_with_the_cause(name, text, message):
+    with pytest.raises(UserError, match=message):
+        pictures(text, name)
