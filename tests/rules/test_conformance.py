@@ -32,7 +32,7 @@ PLAYTHROUGHS = Path(__file__).parent / "playthroughs"
 TABLES = [
     (game.name, players, options)
     for game in GAMES.values()
-    for players in sorted({game.min_players, game.default_players, game.max_players})
+    for players in range(game.min_players, game.max_players + 1)
     for options in [(), tuple(game.options)]
 ]
 every_table = pytest.mark.parametrize(

@@ -156,3 +156,12 @@ def test_cts_15_gc_13_cts_s4_a_series_by_points():
 
 def test_gc_12_by_default_a_series_is_one_game_a_player_for_points():
     assert (series([]).length, series([]).scoring, series([(5, 5, 5)] * 2).finished) == (3, "points", False)
+
+
+def test_gc_10_a_series_can_be_shared_too():
+    assert series([(7, 5, 3), (5, 7, 3)], length=2).leaders == (0, 1)
+
+
+def test_gc_9_a_leader_with_only_the_jolly_must_lead_it(dealt):
+    game = dealt("jolly", "frog")
+    assert (game.kinds, game.refusal("pass").rule) == ({"lead"}, "CTS-5")
