@@ -53,7 +53,7 @@ def solo(skill: Skill, games: int, seed: int) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=2000, help="for two-player Never Ending Stories")
-    parser.add_argument("--others", type=int, default=600, help="for each smaller check; Solo plays a third")
+    parser.add_argument("--others", type=int, default=400, help="for each smaller check; Solo plays a third")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
 

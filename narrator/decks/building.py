@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 
 from narrator.decks.entries import Entry
-from narrator.decks.guessing import built_in, guess_emoji, guess_kind, guess_phrase
+from narrator.decks.guessing import built_in, doing, guess_emoji, guess_kind, guess_phrase
 from narrator.decks.images import Images
 from narrator.errors import UserError
 from narrator.text import one_line
@@ -55,16 +55,22 @@ def _cards(entries: list[Entry], game: Game, images: Images, ids: set[str]) -> l
     for entry in entries:
         known = built_in(entry.name) or Card(id="", name="", kind=guess_kind(entry.name))
         kind = entry.kind or known.kind
-        phrase = entry.phrase or known.phrase or guess_phrase(entry.name, capitals_matter=capitals_matter)
+        guessed = (
+            doing(entry.name)
+            if kind == "action"
+            else guess_phrase(entry.name, capitals_matter=capitals_matter)
+        )
+        phrase = entry.phrase or known.phrase or guessed
+        noun = entry.noun or known.noun or (guessed if kind == "action" and guessed != entry.name else "")
         if kind == "action" and (game.family == "cards" or (entry.colour and not entry.kind)):
-            kind, phrase = "thing", phrase or entry.name  # only the board has colourless action cards
+            kind = "thing"  # only the board has colourless action cards
         cards.append(
             Card(
                 id=_new_id(entry.name, ids),
                 name=entry.name,
                 kind=kind,
                 colour=None if kind == "action" else entry.colour,
-                noun=entry.noun or known.noun,
+                noun=noun,
                 phrase=phrase,
                 other_names=tuple(
                     n for n in entry.other_names or known.other_names if n.casefold() not in names

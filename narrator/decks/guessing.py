@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from narrator.inflection import inflections
 from rules.cards import Card, CardKind
 from rules.deck import standard_deck
 
@@ -60,6 +61,18 @@ def guess_phrase(name: str, *, capitals_matter: bool) -> str:
     if re.match("uni[cfotv]|us[eu]|eu|ewe|uku|ute", name, re.IGNORECASE):
         return f"a {name}"
     return f"an {name}" if re.match("hour|heir|hono|x-", name, re.IGNORECASE) else ""
+
+
+def doing(verb: str) -> str:
+    """An action as a character does it: "climb" is "climbing"."""
+    first, space, rest = verb.lower().partition(" ")
+    if not first.isascii() or re.search("[aeiouy].*ing$|[^e]ed$", first) or first in ("lost", "stuck"):
+        return verb
+    forms = {"be": "being", "begin": "beginning", "forget": "forgetting"}
+    found = forms.get(first) or max(
+        form for form in inflections(first) if form.endswith("ing") and form != first
+    )
+    return found + space + rest
 
 
 def guess_emoji(name: str) -> str:

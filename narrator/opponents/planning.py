@@ -106,7 +106,8 @@ class _Attempt:
             self.skill = "normal"  # looking ahead is too slow for hundreds of attempts
 
     def play(self) -> list[Action] | None:
-        state, actions = start(self.setup), []
+        state = start(self.setup)
+        actions: list[Action] = []
         while state.to_act and (self.untold or self.setup.game != "remember" or not actions):
             for action in self._next(state):
                 state = state.play(action)

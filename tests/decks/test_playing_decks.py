@@ -11,6 +11,7 @@ import rules
 from narrator.decks import load_deck, parse_deck
 from narrator.errors import UserError
 from narrator.opponents.selfplay import self_play
+from narrator.telling import picture_spans
 from rules import COLOURS, GAMES, Setup, new_setup, standard_deck
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples" / "decks").iterdir())
@@ -78,6 +79,14 @@ def test_a_deck_of_one_colour_is_refused_saying_what_to_add(game, message):
 )
 def test_how_a_story_first_mentions_a_word(word, phrase):
     assert by_name(deck_of(EIGHT + word))[word].phrase == phrase
+
+
+def test_a_verb_is_told_as_something_being_done():
+    verbs = ["dig", "sing", "dance", "carry", "run away", "flying", "trapped"]
+    cards = by_name(deck_of(EIGHT + "Verbs:\n" + "\n".join(verbs), "solo"))
+    phrases = ["digging", "singing", "dancing", "carrying", "running away", "flying", "trapped"]
+    assert [(cards[verb].kind, cards[verb].phrase) for verb in verbs] == [("action", p) for p in phrases]
+    assert all(picture_spans(f"a dog was {cards[verb].phrase}", [cards[verb]]) for verb in verbs)
 
 
 def test_words_never_take_the_place_of_special_cards():

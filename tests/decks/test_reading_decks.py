@@ -1,5 +1,8 @@
 """The same words, written in the ways that teachers write them."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from narrator.decks import parse_deck
@@ -149,3 +152,16 @@ def test_every_field_of_a_table():
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(name, text, message):
     with pytest.raises(UserError, match=message):
         pictures(text, name)
+
+
+def test_the_examples_in_the_manual():
+    page = (Path(__file__).parents[2] / "docs" / "decks.md").read_text(encoding="utf-8")
+    _, words, table, toml = re.findall(r"```\w*\n(.*?)```", page, re.DOTALL)
+    cards = pictures(words + "Things:\n" + LIST, "words.txt", "solo")
+    assert (cards["helicopter"].emoji, cards["scientist"].colour, cards["climb"].kind) == (
+        "🚁",
+        "blue",
+        "action",
+    )
+    assert pictures(table + LIST, "words.csv")["beach"].other_names == ("shore", "seaside")
+    assert pictures(toml, "words.toml", "solo")["pilot"].kind == "character"
