@@ -207,3 +207,9 @@ def test_the_engine_is_pure():
             if isinstance(node, ast.Import | ast.ImportFrom):
                 modules = [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
                 assert not banned & {module.split(".")[0] for module in modules}, path.name
+
+
+def test_the_example_in_the_recipe_plays_a_game(capsys):
+    page = (Path(__file__).parents[2] / "docs" / "adding-a-game.md").read_text(encoding="utf-8")
+    exec(page.split("```python\n")[1].split("```")[0], {})
+    assert "most-cards" in capsys.readouterr().out
