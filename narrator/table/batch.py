@@ -49,7 +49,7 @@ class Batch:
         if jobs == 1:
             yield from (self._game(seed, stop) for seed in seeds)
             return
-        if self.model and self.model.source != "mock":
+        if self.model:
             # Word lists and patterns load at first use. Without a rehearsal, every job loads its own at once.
             replace(self, model=open_model("mock"))._game(self.plan.seed, stop)
         pool = ThreadPoolExecutor(jobs, thread_name_prefix=THREADS)

@@ -138,9 +138,10 @@ class Computers:
         teller = self.storyteller(now)
         if task.mood:
             return [teller.end(now.pieces, task.mood, seed=seed)]
+        pictures = task.pictures
         if now.needs_picture(move) and not move.picture:
-            return teller.ideas(now.pieces, [teller.invent_picture(now.pieces, seed=seed)], seed=seed)
-        return teller.ideas(now.pieces, task.pictures, seed=seed)
+            pictures = (teller.invent_picture(now.pieces, seed=seed),)
+        return teller.ideas(now.pieces, pictures, shape=task.shape, seed=seed)
 
     def _tell(self, now: Position, move: Action, task: Task, voice: Voice | None, seed: int) -> Telling:
         teller = self.storyteller(now, voice)

@@ -142,6 +142,12 @@ def test_a_hint_is_a_legal_move_with_ideas_about_its_card(begin, play_until):
     assert len(ideas) > 1 and all((card.noun or card.name) in idea.text for idea in ideas)
 
 
+def test_an_idea_taken_as_it_is_gets_no_reminder(begin, play_until):
+    table = play_until(begin(), lambda t: t.waiting.kind == "move" and t.hint().action.kind == "lay")
+    move = table.hint().action
+    assert {table.reminder(move, idea.text) for idea in table.ideas(move)} == {None}
+
+
 def test_the_jolly_needs_a_picture_and_keeps_it(begin):
     tables = (begin("continue", seed=seed) for seed in range(200))
     table = next(table for table in tables if "jolly" in table.view(0).game.hand)
