@@ -65,7 +65,8 @@ def as_workbook(sheet: Sheet, marks: Sequence[Mark]) -> bytes:
                 if _FORMULA.match(text):
                     cell.quotePrefix = True  # stays text even after the teacher edits it
             else:
-                cell = WriteOnlyCell(page, value)
+                cell = WriteOnlyCell(page)
+                cell.value = value
             cell.alignment = wrapped
             if number == 0:
                 cell.font, cell.fill = bold, tint

@@ -19,9 +19,15 @@ from narrator.cli import common
 from narrator.cli.common import BaseUrlOption, ModelOption, notice, open_cli_model, progress_bar
 from narrator.errors import ModelError, UserError
 from narrator.judging import Judge, read_mood
+from narrator.judging.verdict import VerdictKind
 from narrator.text import one_line
 
-_STYLES = {"match": "green", "unsure": "bold yellow", "mismatch": "blue", "not_judged": "dim"}
+_STYLES: dict[VerdictKind, str] = {
+    "match": "green",
+    "unsure": "bold yellow",
+    "mismatch": "blue",
+    "not_judged": "dim",
+}
 _MOST_NOTES = 10
 _SHOWN_CHARS = 200
 
