@@ -14,7 +14,7 @@ from narrator.text import one_line
 from rules.cards import MOODS, Mood
 
 # Raise it when a guard or the wording changes, so that stored marks are judged again.
-_VERSION = 1
+_VERSION = 2
 _LETTERS_A_WORD = 12
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060]")
 
@@ -24,7 +24,7 @@ class Judge:
 
     def __init__(self, model: Model) -> None:
         self._name = model.name
-        self._reader: Reader = ChatReader(model)
+        self._reader = _reader_for(model)
         self.identity = f"judge-{_VERSION} {self._reader.identity}"
         """Changes whenever verdicts may change."""
 
@@ -95,6 +95,17 @@ class Judge:
             model=self._name,
             model_failed=model_failed,
         )
+
+
+def _reader_for(model: Model) -> Reader:
+    if model.name.startswith("local"):
+        # Imported late: numpy is slow to import, and other models do without it.
+        from narrator.judging.local import LocalReader
+        from narrator.models.local import LocalModel
+
+        if isinstance(model, LocalModel):
+            return LocalReader(model)
+    return ChatReader(model)
 
 
 def _tidy(text: str) -> str:

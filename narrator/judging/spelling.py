@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from narrator.judging.language import commonness, is_mashed
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
-_VOCABULARY = 40_000
+_VOCABULARY = 55_000
 _SURELY_MEANT = 4.2
 _SELDOM_MEANT = 2.5
 _SHORT = str.maketrans({"A": "a", "E": "e", "I": "i", "O": "o", "U": "u", "W": "o", "R": "er"})
@@ -44,7 +44,7 @@ _SOUNDS = [
         (r"ph", "f"),
         (r"th", "T"),
         (r"c(?=[eiy])", "s"),
-        (r"(?<=[^aeiou])le(?=[ds]?$)(?<=...le)", "ul"),
+        (r"(?<=[^aeioulrw])le(?=[ds]?$)(?<=...le)", "ul"),
         (r"^(.{1,2})ie(?=[ds]?$)", r"\1I"),
         (r"^([^aeiou]{1,3})ye?(?=d?$|ed$|ing$)", r"\1I"),
         (r"(?<![aeiou])a(?=[^aeiourwy]e[ds]?$)|ai|ay|ey$(?<=^.ey)", "A"),
@@ -68,8 +68,11 @@ _SOUNDS = [
         (r"(.)\1", r"\1"),
     )
 ]
-# "teef" for "teeth", "jumpt" for "jumped" and "cryd" for "cried".
-_HABITS = (("(?<=.)[fv](?=.?.?.?$)|(?<=r)f", "th"), ("(?<=[pkfsh])t$|(?<=[^aeiou])d$", "ed"))
+_HABITS = (
+    ("(?<=.)[fv](?=.?.?.?$)|(?<=r)f", "th"),  # teef
+    ("(?<=[pkfsh])t$|(?<=[^aeiou])d$", "ed"),  # jumpt, cryd
+    ("(?<=[^aeiou][aeiou])([bgkmnp])[td]$", r"\1\1ed"),  # popt
+)
 
 
 def repair(text: str) -> str:
@@ -112,6 +115,8 @@ def _meant(word: str, *, maybe_name: bool) -> str:
             0.8 * min(commonness(spellings[index]), 5.6)
             - 0.4 * OSA.distance(word, spellings[index])
             - sounds_unlike
+            # Stories use the past tense far more than the texts that the word counts come from.
+            + 0.7 * (word[3:].endswith(("d", "t")) and spellings[index].endswith("ed"))
         )
 
     best = max(sorted(near), key=likelihood, default=None)

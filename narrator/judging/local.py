@@ -1,0 +1,84 @@
+"""Reading an ending with the models on this machine and the heads fitted to them."""
+
+import numpy as np
+
+from narrator.judging import entailment, features, heads
+from narrator.judging.features import Passage
+from narrator.judging.heads import Features, Floats, softmax
+from narrator.judging.passages import phrases
+from narrator.judging.reading import LABELS, Call, Label, Reading
+from narrator.models import Download
+from narrator.models.local import LocalModel
+from rules.cards import MOODS, Mood
+
+# A wrong "no" hurts a child, so a mismatch needs far more certainty than a match.
+MATCH_FROM = 0.55
+MISMATCH_BELOW = 0.05
+_SURPRISE, _NONE = LABELS.index("surprise"), LABELS.index("none")
+
+
+class LocalReader:
+    """The heads fit the default language model alone, so with any other the entailment model reads alone."""
+
+    limit = features.ENDING_WORDS
+
+    def __init__(self, model: LocalModel) -> None:
+        self._model = model
+        self._kind = "both" if model.is_default else "alone"
+        self.identity = f"local-{self._kind}-{heads.fingerprint()}"
+
+    def downloads(self) -> list[Download]:
+        return [*(self._model.downloads() if self._model.is_default else []), *entailment.downloads()]
+
+    def prepare(self) -> None:
+        passage = Passage.of("thay went home", "")  # misspelt, to load the word lists
+        if self._model.is_default:
+            features.shown(self._model, passage)  # reads the prompt's examples, which are then kept
+        entailment.load(self._model.watcher)
+
+    def read(self, ending: str, story: str) -> dict[Mood, Reading]:
+        passage, fitted = Passage.of(ending, story), heads.load()
+        found = dict(features.shown(self._model, passage)) if self._model.is_default else {}
+        found |= features.named(entailment.load(self._model.watcher), passage)
+
+        chances = softmax(fitted[f"mood_{self._kind}"].scores(found))
+        odds = fitted[f"card_{self._kind}"].scores(card_features(chances, found["entailment"]))[:, 0]
+        mood = LABELS[int(chances.argmax())]
+        by_word = fitted["quote"].scores({"text": found["words"]})
+        readings = {}
+        for card, fit in zip(MOODS, (1 / (1 + np.exp(-odds))).tolist(), strict=True):
+            verdict = call(fit, card, mood)
+            quoted = mood if verdict == "mismatch" else card
+            readings[card] = Reading(mood, verdict, fit, _deciding(ending, by_word[:, LABELS.index(quoted)]))
+        return readings
+
+
+def card_features(chances: Floats, entailed: Floats) -> Features:
+    """A row for each card. A surprise goes with any mood, so each is also weighed with that rival set aside."""
+    chances = np.maximum(chances, 1e-6)
+    own, surprise = chances[: len(MOODS)], np.arange(len(MOODS)) == _SURPRISE
+    rivals = np.maximum(chances.sum() - own, 1e-6)
+    true_rivals = np.where(surprise, chances[_NONE], np.maximum(rivals - chances[_SURPRISE], 1e-6))
+    columns = [np.log(own / rivals), np.log(own / true_rivals), entailed, surprise]
+    return {"card": np.stack(columns, axis=1).astype(np.float32)}
+
+
+def call(fit: float, card: Mood, mood: Label) -> Call:
+    if fit >= MATCH_FROM and mood != "none":
+        return "match"
+    return "mismatch" if fit < MISMATCH_BELOW and mood != card else "unsure"
+
+
+def _deciding(ending: str, weights: Floats) -> str:
+    """The phrase whose words weigh most. `weights` has one for each word that was read."""
+    best, most, start = "", -np.inf, 0
+    for phrase in phrases(ending):
+        start = ending.index(phrase, start)
+        first = ending.count(" ", 0, start)
+        own = weights[first : first + phrase.count(" ") + 1]
+        # Two words of nothing are added, so that a very short phrase does not win by chance.
+        weight = own.sum() / (len(own) + 2)
+        if weight >= most:
+            best, most = phrase, weight
+        start += len(phrase)
+    return best
