@@ -55,7 +55,7 @@ class MockModel(Model):
     ) -> str:
         if prompt.name.startswith("judge"):
             return mock_judge.answer(prompt)
-        if prompt.name in ("tell_finish", "tell_next"):
+        if prompt.name == "tell_steps":
             return _turn(prompt.values, Random(seed))
         if prompt.name == "tell_title":
             return f"The Big Day of {prompt.values['hero'].title() or 'All'}"

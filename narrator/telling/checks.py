@@ -5,7 +5,7 @@ import re
 from narrator.telling.brief import COPY, REPEAT, Brief, runs_of
 from narrator.telling.handover import hand_over
 from narrator.telling.level import is_familiar, zipf
-from narrator.telling.pictures import is_named
+from narrator.telling.pictures import missing_from
 from narrator.telling.safety import BANNED_WORDS, unsafe
 from narrator.telling.story import join_story, split_sentences
 from narrator.text import words
@@ -63,7 +63,7 @@ def wording_fault(text: str, brief: Brief) -> str | None:
     bare = text
     for card in brief.cards:  # a user's card may be called "R2-D2" or "PE kit"
         bare = re.sub(rf"(?<!\w){re.escape(card.name)}(?!\w)", "it", bare, flags=re.IGNORECASE)
-    if not _PLAIN.fullmatch(bare) or not words(bare):
+    if not _PLAIN.fullmatch(bare) or not words(bare) or re.search(r"(?<!\w)'", bare):
         return "Use only plain words."
     if unsafe(text) or unsafe(join_story([brief.memory.unfinished, text])):
         return "It is not fit for children."
@@ -79,8 +79,8 @@ def wording_fault(text: str, brief: Brief) -> str | None:
 
 def fault(text: str, brief: Brief) -> str | None:
     """Why a turn may not be shown, in words that a model can act on, or None if it passes."""
-    if missing := [card.name for card in brief.cards if not is_named(card, text)]:
-        return f'It must use the word "{missing[0]}".'
+    if missing := missing_from(text, brief.cards):
+        return f'It must use the word "{missing[0].name}".'
     finished, unfinished = split_sentences(text)
     if text.count('"') % 2:
         return "It leaves a quotation open."

@@ -38,7 +38,10 @@ def hand_over(sentence: str) -> str | None:
     if last in _FINDING:
         # "The key that she found" and "the key she had found" have their object already.
         fits = before not in _NOT_A_SUBJECT and not _RELATIVE & set(said[-4:-1])
-        fits &= said[0] not in ("as", "when", "after", "once", "if", "while") or "," in sentence
+        fits &= (
+            said[0] not in ("as", "when", "after", "once", "if", "while", "until", "before")
+            or "," in sentence
+        )
         fits &= not (len(said) > 3 and said[-4] in ("the", "a") and before in ("he", "she", "they", "it"))
     elif last == "so":
         fits = sentence.endswith(", so")

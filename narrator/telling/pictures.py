@@ -57,6 +57,10 @@ def is_named(card: Card, text: str) -> bool:
     return any_of(printed_forms(card)).search(text) is not None
 
 
+def missing_from(text: str, cards: Sequence[Card]) -> list[Card]:
+    return [card for card in cards if not is_named(card, text)]
+
+
 def picture_spans(text: str, cards: Sequence[Card]) -> list[tuple[int, int, Card]]:
     """Where each picture is named, in order and without overlaps. People may use a card's other names."""
     found = []

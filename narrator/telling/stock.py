@@ -50,9 +50,7 @@ def _who(brief: Brief) -> str:
 
 def break_off(brief: Brief) -> str:
     """Leave the open sentence behind."""
-    return "... " + brief.chance("break").choice(
-        ("but just then", "but never mind that, for", "but all at once")
-    )
+    return "... " + brief.chance("break").choice(("but just then", "but at that moment", "but all at once"))
 
 
 def lead_in(brief: Brief, cards: Sequence[Card], attempt: int = 0) -> str:

@@ -48,10 +48,12 @@ class Storyteller:
     def end(self, story: Sequence[str], mood: Mood, *, seed: int = 0) -> Telling:
         return self._tell(self._brief(story, (), "close", mood, seed))
 
-    def ideas(self, story: Sequence[str], cards: Sequence[Card], *, seed: int = 0) -> list[Telling]:
+    def ideas(
+        self, story: Sequence[str], cards: Sequence[Card], *, shape: Shape = "sentence", seed: int = 0
+    ) -> list[Telling]:
         """A few things that a stuck player might say, checked like any turn."""
         voices = list(directions().voices)
-        brief = self._brief(story, cards, "sentence", None, seed)
+        brief = self._brief(story, cards, shape, None, seed)
         ideas = [self._tell(replace(brief, voice=voices[n], seed=seed * _IDEAS + n)) for n in range(_IDEAS)]
         return list({idea.text: idea for idea in ideas}.values())
 

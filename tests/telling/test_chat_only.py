@@ -1,3 +1,6 @@
+import json
+import re
+
 import pytest
 
 from narrator import ModelError, open_model
@@ -25,11 +28,40 @@ def sent(storyteller):
 
 
 @pytest.mark.parametrize(
-    "reply", [GOOD, f"Sure! Here it is:\n\n**{GOOD}**", f'"{GOOD}"', f"{GOOD}\nPlayer 2: a cat"]
+    "reply",
+    [
+        GOOD,
+        f"Sure! Here it is:\n\n**{GOOD}**",
+        f'"{GOOD}"',
+        f'{{"story": "{GOOD}"}}',
+        f'{{"story": "{GOOD} It',
+        f"{GOOD}\nPlayer 2: a cat",
+    ],
 )
 def test_a_whole_reply_is_cut_at_its_hand_over(story, cards, reply):
     told = teller(reply).tell(story, [cards["key"]])
     assert (told.text, told.source) == ("a gold key. She picked it up because", "model")
+
+
+def test_the_schema_makes_a_reply_begin_with_the_open_sentence(story, cards, respx_mock):
+    route = respx_mock.post("http://stub.test/v1/chat/completions")
+    route.respond(json={"choices": [{"message": {"content": json.dumps({"story": GOOD})}}]})
+    told = Storyteller(open_model("openai:stub", "http://stub.test/v1")).tell(story, [cards["key"]])
+    schema = json.loads(route.calls.last.request.content)["response_format"]["json_schema"]["schema"]
+    pattern = schema["properties"]["story"]["pattern"]
+    assert re.match(pattern, GOOD)
+    assert not re.match(pattern, "Nora saw a gold key. She picked it up.")
+    assert told.text == "a gold key. She picked it up because"
+
+
+def test_a_sentence_that_runs_on_is_ended_at_a_clause(story, cards):
+    reply = GOOD.replace("key.", "key, gleaming with an iridescent light.")
+    assert teller(reply).tell(story, [cards["key"]]).text == "a gold key. She picked it up because"
+
+
+def test_the_prompts_examples_do_not_leak_in(story, cards):
+    leaky = GOOD.replace("a gold key", "a key on a ladder")
+    assert teller(leaky, GOOD).tell(story, [cards["key"]]).text == "a gold key. She picked it up because"
 
 
 def test_what_is_missing_is_asked_for_next(story, cards):
@@ -68,7 +100,7 @@ def test_an_unfit_reply_is_never_shown(story, cards):
 
 
 def test_a_players_unfit_words_are_left_behind(story, cards):
-    storyteller = teller(*["Nora found a key. She picked it up because it was shiny."] * 9)
+    storyteller = teller(*["a key fell down. Nora picked it up because it was shiny."] * 9)
     told = storyteller.tell([*story, "a rope. She wanted to kill herself with"], [cards["key"]])
     assert "kill" not in sent(storyteller)
     assert told.text.startswith("... but")

@@ -1,7 +1,7 @@
 """How to word a request for one server, learnt from what it refuses."""
 
 import re
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from pydantic import BaseModel
@@ -86,7 +86,7 @@ def _messages(prompt: Prompt, *, system: bool) -> list[dict[str, str]]:
     return messages
 
 
-@cache
+@lru_cache(maxsize=8)  # the judge's is always the same, and each turn has one of its own
 def _response_format(schema: type[BaseModel]) -> dict[str, Any]:
     import openai
 
