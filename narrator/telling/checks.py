@@ -67,7 +67,8 @@ def wording_fault(text: str, brief: Brief) -> str | None:
         return "Use only plain words."
     if unsafe(text) or unsafe(join_story([brief.memory.unfinished, text])):
         return "It is not fit for children."
-    if _OTHER_TURN.search(text):
+    opens_story = brief.memory.is_new and not brief.memory.unfinished
+    if _OTHER_TURN.search(text, pos=opens_story):  # only a story's first words may be "Once upon a time"
         return "It talks about the story. Only tell it."
     for match in re.finditer(r"[^\W\d_]+(?:'[^\W\d_]+)*", bare):
         before = bare[: match.start()].rstrip()
@@ -82,7 +83,7 @@ def fault(text: str, brief: Brief) -> str | None:
     if missing := missing_from(text, brief.cards):
         return f'It must use the word "{missing[0].name}".'
     finished, unfinished = split_sentences(text)
-    if text.count('"') % 2:
+    if text.count('"') % 2 and not brief.memory.in_speech:
         return "It leaves a quotation open."
     if brief.shape != "open":
         if unfinished or not finished:

@@ -1,33 +1,36 @@
-"""Which words a draft may go on with, which are better, and when it may stop."""
+"""What a draft is aiming for, which words take it there best, and when it may stop."""
 
 import re
 from functools import cache
 
 from narrator.telling.brief import Brief, runs_of
-from narrator.telling.checks import length_fault, repeats, word_fault
+from narrator.telling.checks import length_fault, repeats
 from narrator.telling.directions import directions
+from narrator.telling.gate import Gate
 from narrator.telling.handover import HAND_OVERS, JOINING, hand_over
-from narrator.telling.level import begins_familiar, zipf
-from narrator.telling.pictures import any_of, is_named, phrase, printed_forms
+from narrator.telling.level import zipf
+from narrator.telling.pictures import any_of, is_named, missing_from, phrase, printed_forms
 from narrator.telling.story import join_story, split_sentences
 from narrator.text import words
 
-_PIECE = re.compile(r"[.,!]|-|'[a-z]+|(?: ?[^\W\d_]+)+")
-_LAST_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*$")
 # Speech needs quotation marks, which cannot be left open for the next player; so it is reported instead.
 _SPEECH = re.compile(
     r"\b(?:said|asked|replied|shouted|whispered|exclaimed|cried|called|thought)(?: \w+){0,3},$"
 )
-_SPEAKERS = frozenset({"i", "you", "your", "we", "me", "my", "our", "us", "i'm", "let's", "you're"})
 _MISTAKEN_FOR = re.compile(r"\b(?:[Hh]e|[Ss]he|(?!There|It|Inside)[A-Z][a-z]+) was an?(?: \w+,?){0,2}$")
 _TAKEN_AS_KNOWN = re.compile(
     r"\b(?:the|his|her|their|\w+'s)(?: (?!an?\b|of\b|some\b|and\b)\w+)?$", re.IGNORECASE
+)
+_ARTICLE = re.compile(
+    r"\b(?:an?|the|his|her|its|their|my|our|this|that|one|another|\w+'s)(?:,? [\w-]+){0,3}$", re.IGNORECASE
 )
 # Small models lean on these, and they move no story on.
 _TIRED = frozenset({
     "suddenly", "adventure", "adventures", "explore", "exploring", "magical", "mysterious", "curious",
     "beautiful", "excited", "decided", "special", "continued", "journey", "day", "happy", "loved",
 })  # fmt: skip
+# Not unsafe in a child's own story, but a computer storyteller need not bring them in.
+_GRIM = frozenset({"gun", "guns", "knife", "shot", "shoot", "kill", "killed", "blood", "bomb", "stupid"})
 
 
 class Guide:
@@ -52,18 +55,17 @@ class Guide:
                 self._mood_words, self._avoided = mood.words, mood.avoid
                 self.goals.append(mood.words)
             self.goals.append(self._last_lines)
+        self._gate = Gate(brief, (form for goal in self.goals for form in goal))
         self._favoured = frozenset(favoured) - set(memory.said[-60:])
         self._pairs = set(runs_of(memory.said[-150:], 3))
         self._recent = set(memory.said[-40:]) - set(
             words(" ".join([*brief.names, *(c.name for c in brief.cards)]))
         )
         self._openers = [tuple(words(sentence)[:1]) for sentence in (*memory.earlier[-3:], memory.unfinished)]
-        self._speakers = _SPEAKERS - set(memory.said)
         self._opened = min(len(memory.unfinished.split()), brief.limits.left_open)
         # Every candidate token after a draft asks the same questions of it.
         self._split = cache(split_sentences)
         self._unmet = cache(self._find_unmet)
-        self._ends_well = cache(self._check_last_word)
 
     def goals_met(self, text: str) -> int:
         return len(self.goals) - len(self._unmet(text))
@@ -71,13 +73,10 @@ class Guide:
     def _find_unmet(self, text: str) -> list[tuple[str, ...]]:
         return [goal for goal in self.goals if not any_of(goal).search(text)]
 
-    def _begins_sentence(self, text: str) -> bool:
-        return text[-1] in ".!?" if text else not self.brief.memory.unfinished
-
     def _is_time_to_close(self, text: str) -> bool:
         """An ending finishes the open sentence and shows its mood before it says what became of the hero."""
         told = len(self._split(text)[0]) - bool(self.brief.memory.unfinished)
-        return self._begins_sentence(text) and told > 0 and self._mood_words not in self._unmet(text)
+        return self._gate.begins_sentence(text) and told > 0 and self._mood_words not in self._unmet(text)
 
     def _closes_early(self, text: str, grown: str) -> bool:
         last_line = self._last_lines in self._unmet(text) and any_of(self._last_lines).search(grown)
@@ -96,14 +95,14 @@ class Guide:
     def wanted(self, text: str) -> list[list[str]]:
         """Groups of words to try next, however unlikely the model finds them."""
         finished, unfinished = self._split(text)
-        begins = self._begins_sentence(text)
+        begins = self._gate.begins_sentence(text)
         space = " " if text or self.brief.memory.unfinished or self.brief.memory.earlier else ""
         groups = []
         for goal in self._unmet(text):
             if goal is not self._last_lines or self._is_time_to_close(text):
                 groups.append([space + (form[0].upper() + form[1:] if begins else form) for form in goal])
         if unfinished:
-            groups.append(["."])
+            groups.append([self._gate.full_stop(text)])
         if self.brief.shape == "open" and finished and not self._unmet(text):
             groups.append([f" {word}" for word in HAND_OVERS if hand_over(f"{unfinished} {word}")])
         return groups
@@ -112,14 +111,14 @@ class Guide:
         """What to add to the log-probability of `piece` after `text`, or None if it may not follow."""
         grown = text + piece
         if (
-            not self._may_follow(text, piece)
+            not self._gate.may_follow(text, piece)
             or length_fault(grown, self.brief)
             or self._closes_early(text, grown)
         ):
             return None
         finished, unfinished = self._split(text)
         length = len(unfinished.split()) + (0 if finished else self._opened)
-        if piece in ".!":
+        if piece[0] in ".!":
             return self._weigh_stop(text, length, len(finished))
         if piece == ",":
             return None if _SPEECH.search(grown) else -0.3
@@ -137,7 +136,7 @@ class Guide:
     def _weigh_word(self, text: str, piece: str, length: int) -> float:
         brief, told = self.brief, words(text)
         word = words(piece)[-1]
-        nudge = -4.0 if word in self._avoided else 0.0
+        nudge = -4.0 if word in self._avoided or word in _GRIM else 0.0
         if word in self._favoured and self._favoured.isdisjoint(told):
             nudge += 1.8
         nudge += self._weigh_entrance(text, piece)
@@ -147,7 +146,7 @@ class Guide:
             nudge -= 1.5 if word in told else 0.5
         if (*[*brief.memory.said[-2:], *told][-2:], word) in self._pairs:
             nudge -= 1.0
-        if self._begins_sentence(text):
+        if self._gate.begins_sentence(text):
             openers = [*self._openers, *(tuple(words(s)[:1]) for s in self._split(text)[0][1:])][-4:]
             nudge -= 0.7 * openers.count((word,)) + (openers[-1] == (word,))
             # A picture is best brought in by something that the hero does.
@@ -165,56 +164,22 @@ class Guide:
 
     def _weigh_entrance(self, text: str, piece: str) -> float:
         """A new picture should arrive in the story, not be spoken of as if it had always been there."""
-        for card in self._new_cards:
-            if is_named(card, piece) and not is_named(card, text):
-                before = join_story([self.brief.memory.unfinished, text])
+        for card in missing_from(text, self.brief.cards):
+            if not is_named(card, piece):
+                continue
+            before = join_story([self.brief.memory.unfinished, text])
+            if card.kind == "action":
+                # It is what the character does, so the character comes first.
+                actor = [c for c in self.brief.cards if c.kind == "character"][:1]
+                return -4.0 if missing_from(text, actor) else 0.0
+            needs_article = phrase(card).startswith(("a ", "an ")) and not piece.endswith("s")
+            if needs_article and not _ARTICLE.search(before):
+                return -6.0
+            if card in self._new_cards:
                 if _MISTAKEN_FOR.search(before):
                     return -5.0
-                if self._begins_sentence(text):
+                if self._gate.begins_sentence(text):
                     return -3.0
                 if _TAKEN_AS_KNOWN.search(before) and not phrase(card).startswith("the "):
                     return -2.0 if card.kind == "place" else -4.0
         return 0.0
-
-    def _may_follow(self, text: str, piece: str) -> bool:
-        if any(piece.strip().lower() in map(str.lower, goal) for goal in self.goals) and piece[0] == " ":
-            return self._ends_well(text) and piece[1].isupper() >= self._begins_sentence(text)
-        if not _PIECE.fullmatch(piece) or (self.brief.memory.is_new and text in ("", ",") and piece == " in"):
-            return False
-        memory, in_word = self.brief.memory, text[-1:].isalpha()
-        if piece in (".", ",", "!", "-"):
-            opening_comma = not text and piece == "," and memory.is_new and bool(memory.unfinished)
-            return opening_comma or (in_word and self._ends_well(text))
-        if piece[0] == " ":
-            if text.endswith("-") or not self._ends_well(text):
-                return False
-        elif not (in_word or text.endswith("-") or not (text or memory.unfinished or memory.earlier)):
-            return False
-        return self._may_begin(text + piece)
-
-    def _last_word(self, text: str) -> tuple[str, bool]:
-        match = _LAST_WORD.search(text)
-        return (match[0], self._begins_sentence(text[: match.start()].rstrip())) if match else ("", False)
-
-    def _check_last_word(self, text: str) -> bool:
-        word, begins = self._last_word(text)
-        if not word or any(text.lower().endswith(card.name.lower()) for card in self.brief.cards):
-            return True
-        return word.lower() not in self._speakers and word_fault(word, begins, self.brief) is None
-
-    def _may_begin(self, text: str) -> bool:
-        """Whether the last letters are, or could become, a word that passes."""
-        brief = self.brief
-        start, begins = self._last_word(text)
-        lower = start.lower().removesuffix("'s")
-        if any(name.startswith(start.removesuffix("'s")) for name in brief.names - {"I"}):
-            return True
-        if begins != start[0].isupper() and lower not in brief.memory.said:
-            return False
-        if lower in self._speakers or (lower == "named" and not brief.memory.is_new):
-            return False
-        if zipf(lower) >= 3.3 and len(lower) > 3:  # a whole word already, so judge it now
-            return word_fault(start, begins, brief) is None
-        return begins == start[0].isupper() and (
-            begins_familiar(lower, brief.level) or any(word.startswith(lower) for word in brief.given_words)
-        )

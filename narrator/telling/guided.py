@@ -14,6 +14,7 @@ from narrator.models.drafts import Continuer, Draft, Drafts
 from narrator.telling.brief import Brief
 from narrator.telling.checks import fault
 from narrator.telling.guide import Guide
+from narrator.telling.handover import HAND_OVERS
 from narrator.telling.story import join_story
 from prompts import render
 
@@ -22,6 +23,7 @@ _NARROW = 4  # once every draft has reached its goals
 _LIKELY = 14  # tokens considered after each draft, besides those that lead to a goal
 _CHILDREN = 3
 _OWN_CHOICE = 40  # a token less likely than this many others was not the model's idea, but forced
+_FAR_FETCHED = -9.0  # a hand-over as unlikely as this is bad grammar
 _NOISE = 0.35
 _PATIENCE = 2  # steps to wait for a better turn after the first that passes
 _TOKEN_COST = 1.1  # a typical token's, refunded so that longer turns can compete
@@ -120,6 +122,8 @@ class _Search:
             )
             for first, *rest in spellings[:2]:
                 words = "".join(map(self.drafts.spell, [first, *rest]))
+                if words.strip() in HAND_OVERS and draft.scores[first] < _FAR_FETCHED:
+                    continue
                 if (nudge := self.guide.weigh(line.text, words)) is not None:
                     child = grow(first, tuple(rest))
                     options.append((replace(child, score=child.score + nudge), draft, first))

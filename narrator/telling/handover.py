@@ -26,6 +26,10 @@ HAND_OVERS = (*_FINDING, *JOINING, *_BEFORE)
 _NOT_A_SUBJECT = {
     "a", "an", "the", "was", "were", "be", "been", "never", "ever", "had", "what", "that", "who",
 }  # fmt: skip
+_NOT_A_CLAUSE = {
+    "a", "an", "the", "and", "but", "to", "of", "with", "his", "their", "like", "know", "wondered", "asked",
+    "see", "nothing",
+}  # fmt: skip
 _RELATIVE = {"what", "that", "which", "everything", "all", "thing", "things"}
 
 
@@ -46,7 +50,7 @@ def hand_over(sentence: str) -> str | None:
     elif last == "so":
         fits = sentence.endswith(", so")
     elif last in JOINING:
-        fits = len(said) > 3 and before not in ("and", "but", "know", "wondered", "asked", "see", "nothing")
+        fits = len(said) > 3 and before not in _NOT_A_CLAUSE
     else:
         fits = last in _BEFORE and re.fullmatch(_BEFORE[last], before) is not None
         # "A boat came to" leads nowhere, unlike "she came to".

@@ -39,6 +39,11 @@ class Memory:
     hand_overs: Counter[str]
 
     @property
+    def in_speech(self) -> bool:
+        """The open sentence is inside a quotation."""
+        return len(re.findall('["“”]', self.unfinished)) % 2 == 1
+
+    @property
     def is_new(self) -> bool:
         return not self.earlier and len(words(self.unfinished)) <= 4 and not self.hero
 

@@ -53,6 +53,10 @@ def break_off(brief: Brief) -> str:
     return "... " + brief.chance("break").choice(("but just then", "but at that moment", "but all at once"))
 
 
+def stock_opening(brief: Brief) -> str:
+    return f"{'there' if brief.memory.unfinished else 'There'} was a child named {brief.hero}."
+
+
 def lead_in(brief: Brief, cards: Sequence[Card], attempt: int = 0) -> str:
     """A sentence, without its full stop, that names the cards."""
     chance = brief.chance(f"lead-in {attempt}")
@@ -77,7 +81,7 @@ def stock_turn(brief: Brief, attempt: int = 0) -> str:
     """A whole turn with no model in it."""
     parts = []
     if brief.memory.is_new:
-        parts.append(f"{'there' if brief.memory.unfinished else 'There'} was a child named {brief.hero}.")
+        parts.append(stock_opening(brief))
     elif brief.memory.unfinished or brief.memory.derailed:
         parts.append("... well, who can say?")
     if brief.cards:

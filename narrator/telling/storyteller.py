@@ -15,7 +15,7 @@ from narrator.telling.level import is_familiar
 from narrator.telling.memory import remember
 from narrator.telling.safety import unsafe
 from narrator.telling.steps import ask_in_steps
-from narrator.telling.stock import break_off, lead_in, stock_turn
+from narrator.telling.stock import break_off, lead_in, stock_opening, stock_turn
 from narrator.telling.story import join_story
 from narrator.telling.style import Level, Shape, Source, Telling, Voice
 from narrator.text import one_line, words
@@ -120,7 +120,8 @@ def _continue(model: Continuer, brief: Brief) -> tuple[str, bool] | None:
             return told
     if brief.memory.unfinished or brief.memory.is_new or start:
         finish = continue_story(model, replace(brief, cards=(), shape="sentence", mood=None), start)
-        start = finish[0] if finish else f"{break_off(brief)} something happened."
+        stock = stock_opening(brief) if brief.memory.is_new else f"{break_off(brief)} something happened."
+        start = finish[0] if finish else stock
     return continue_story(
         model, brief, join_story([start, lead_in(brief, brief.cards) if brief.cards else ""])
     )

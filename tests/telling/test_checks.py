@@ -40,6 +40,11 @@ def test_the_prompts_direction_is_not_copied_out(brief):
     assert "repeats" in fault(f"a frog. She {copied}.", closing)
 
 
+def test_only_the_first_words_may_be_once_upon_a_time(brief):
+    assert fault("Once upon a time there was a key.", brief("key", story=[], shape="sentence")) is None
+    assert "about the story" in fault("a key. Once upon a time it fell.", brief("key", shape="sentence"))
+
+
 def test_both_pictures_are_needed(brief):
     assert "hiding" in fault("a dog. She went closer because", brief("dog", "hiding"))
     assert fault("a dog that hid. She went closer because", brief("dog", "hiding")) is None
@@ -67,7 +72,14 @@ def test_hand_overs_that_invite(sentence):
 
 @pytest.mark.parametrize(
     "sentence",
-    ["He ran home and", "It was the key that she found", "As she saw", "Then a boat came to", "It was so"],
+    [
+        "He ran home and",
+        "It was the key that she found",
+        "As she saw",
+        "Then a boat came to",
+        "It was so",
+        "They shook, and the when",
+    ],
 )
 def test_hand_overs_that_do_not(sentence):
     assert hand_over(sentence) is None

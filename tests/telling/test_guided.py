@@ -89,6 +89,20 @@ def test_a_model_with_nothing_to_say_gives_a_marked_stock_line(story, cards, bri
     assert fault(told.text, brief("key")) is None
 
 
+def test_a_quotation_that_a_child_opened_is_closed(story, brief):
+    speaking = brief("key", story=[*story, 'a frog. She said "I want'])
+    assert Guide(speaking).weigh("that gold key", ".") is None
+    assert Guide(speaking).weigh("that gold key", '."') is not None
+    assert Guide(brief("key")).weigh("that gold key", '."') is None
+    assert fault('that gold key." She picked it up because', speaking) is None
+
+
+def test_a_picture_enters_with_its_article_and_before_its_action(brief):
+    guide = Guide(brief("dog", "hiding"))
+    assert guide.weigh("a frog. Then a big", " dog") > guide.weigh("a frog. Then big", " dog") + 3
+    assert guide.weigh("a dog that was", " hiding") > guide.weigh("a frog that was", " hiding") + 3
+
+
 def test_an_ending_shows_its_mood_before_its_last_line(brief):
     closing = brief(shape="close", mood="sad")
     guide, last = Guide(closing), f" {closing.last_line}"
