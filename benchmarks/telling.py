@@ -29,6 +29,7 @@ from rules import Mood
 from rules.cards import MOODS
 
 _LEVELS: tuple[Level, ...] = ("middle", "early", "middle", "fluent")
+_PEER_GAMES = 4
 _GAME_TALK = re.compile(
     r"\b(?:cards?|players?|(?:your|my|next) turn|story|sentence|narrator)\b", re.IGNORECASE
 )
@@ -167,7 +168,7 @@ def main(
     times: dict[str, list[float]] = defaultdict(list)
     for number in count(seed):
         games.append(play(teller, number, _LEVELS[number % len(_LEVELS)]))
-        compare(teller, rival, games[-1], plain_every, times)
+        compare(teller, rival if len(games) <= _PEER_GAMES else None, games[-1], plain_every, times)
         print(f"{(done := sum(len(game.turns) for game in games))} turns", file=sys.stderr)
         if done >= turns:
             break

@@ -124,7 +124,7 @@ class Brief:
         return f"It is about {who}, who {' and '.join(events)}."
 
     def _events(self, chance: Random, hero: str) -> list[str]:
-        events, actor = [], hero
+        events, actor = list[str](), hero
         for card in self.cards:
             known = self.knows(card)
             mention = f"the {card.noun or card.name}" if known else phrase(card)

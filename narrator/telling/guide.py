@@ -129,6 +129,9 @@ class Guide:
     def _weigh_stop(self, text: str, length: int, finished: int) -> float | None:
         if length < 4 or (not finished and len(text.split()) < 2):
             return None
+        # "From that night on" is no sentence until it says what happened.
+        if self._last_lines and re.search(rf"{self.brief.last_line}\W*(?: \S+){{0,2}}$", text):
+            return None
         if self.brief.shape == "open" and finished and not self._unmet(text):
             return -1.5  # this sentence was the one to hand over in
         return float(min(3.0, max(0.0, 6 * (length / self.brief.limits.sentence - 0.35))))

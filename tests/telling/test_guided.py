@@ -108,5 +108,6 @@ def test_an_ending_shows_its_mood_before_its_last_line(brief):
     guide, last = Guide(closing), f" {closing.last_line}"
     assert guide.weigh("an empty nest.", last) is None
     assert guide.weigh("an empty nest. Nora cried all night.", last) is not None
+    assert guide.weigh(f"an empty nest. Nora cried all night.{last} she", ".") is None
     assert not guide.may_stop("an empty nest. Nora cried all night.")
     assert guide.may_stop(f"an empty nest. Nora cried all night.{last} she swam alone.")

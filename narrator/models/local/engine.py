@@ -44,7 +44,9 @@ class Engine:
         self._embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
         self._caches: list[_Cache] = []
         self._speeds = layout.rope_theta ** -(np.arange(0, layout.head_size, 2) / layout.head_size)
-        self._open, self.stop = (self._tokenizer.token_to_id(mark) for mark in ("<|im_start|>", "<|im_end|>"))
+        self._open, self.stop = (
+            self._tokenizer.token_to_id(mark) or 0 for mark in ("<|im_start|>", "<|im_end|>")
+        )
         self.spell = cache(lambda token: self.decode([token]))
 
     def tokens(self, text: str) -> list[int]:

@@ -1,6 +1,7 @@
 """Fetching a model once and converting it, safely through interruptions and second starts."""
 
 import hashlib
+import logging
 import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
@@ -63,7 +64,7 @@ def hub(repo: str) -> Iterator[None]:
     from huggingface_hub import constants, errors, utils
 
     constants.HF_HUB_DISABLE_TELEMETRY = True
-    utils.logging.set_verbosity_error()
+    utils.logging.set_verbosity(logging.ERROR)
     try:
         yield
     except NarratorError:
@@ -158,7 +159,7 @@ def _fetch_file(repo: str, revision: str, file: str, target: Path, advance: Call
     """Not `hf_hub_download`, which starts an interrupted file again from its first byte."""
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
     from huggingface_hub.file_download import http_get
-    from huggingface_hub.utils import build_hf_headers
+    from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
     from tqdm import tqdm
 
     class Counter(tqdm):  # type: ignore[misc]
