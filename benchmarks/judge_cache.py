@@ -14,7 +14,7 @@ from narrator.judging import features
 from narrator.judging.features import Passage
 from narrator.judging.heads import Features
 
-Extractor = Callable[[Any, Passage], Features]
+Extractor = Callable[[Any, Passage | str], Features]
 
 
 def keep_features_in(folder: Path) -> None:
@@ -23,12 +23,12 @@ def keep_features_in(folder: Path) -> None:
         setattr(features, name, _kept(getattr(features, name), folder))
 
 
-def file_for(name: str, passage: Passage, folder: Path) -> Path:
+def file_for(name: str, passage: Passage | str, folder: Path) -> Path:
     return folder / f"{name}-{hashlib.sha256(repr(passage).encode()).hexdigest()[:24]}.npz"
 
 
 def _kept(extract: Extractor, folder: Path) -> Extractor:
-    def kept(model: Any, passage: Passage) -> Features:
+    def kept(model: Any, passage: Passage | str) -> Features:
         path = file_for(extract.__name__, passage, folder)
         if not path.exists():
             np.savez(part := folder / "part.npz", **extract(model, passage))

@@ -19,6 +19,11 @@ def child_style(part: Part) -> list[Row]:
     return _rows(ENDINGS / f"{part}.jsonl")
 
 
+def forms() -> list[Row]:
+    """For fitting: texts that are no ending, and endings that look like them. Model-labelled."""
+    return _rows(ENDINGS / "forms.jsonl")
+
+
 def alm(path: Path, part: Part) -> list[Row]:
-    """Sentences of Cecilia Ovesdotter Alm's affect corpus. About a third of the tales are kept for testing."""
+    """From Cecilia Ovesdotter Alm's affect corpus. About a third of the tales are kept for testing."""
     return [row for row in _rows(path) if (zlib.crc32(row["tale"].encode()) % 3 == 0) == (part == "test")]

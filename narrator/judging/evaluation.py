@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from narrator.judging.labelled import Labelled
 from narrator.judging.reading import LABELS
-from narrator.judging.verdict import Verdict
+from narrator.judging.verdict import Verdict, VerdictKind
 from rules.cards import MOODS, Mood
 
 READINGS = (*LABELS, "not_judged")
@@ -97,7 +97,7 @@ def proportion(hits: float, total: int) -> Figure:
     )
 
 
-def _rate(by_ending: Iterable[Sequence[Verdict]], kind: str) -> Figure:
+def _rate(by_ending: Iterable[Sequence[Verdict]], kind: VerdictKind) -> Figure:
     """One ending's verdicts are not independent, so the interval counts endings and not cards."""
     groups = [group for group in by_ending if group]
     verdicts = [verdict.verdict for group in groups for verdict in group]

@@ -7,7 +7,7 @@ import numpy as np
 
 from narrator.judging.entailment import Entailer
 from narrator.judging.heads import Features, Floats
-from narrator.judging.passages import last_part, left_open, without_sign_off
+from narrator.judging.passages import last_part, last_turn, left_open, without_sign_off
 from narrator.judging.spelling import repair
 from narrator.models.local import LocalModel
 from prompts import render
@@ -34,6 +34,13 @@ class Passage:
         return cls(without_sign_off(repair(ending)), repair(last_part(story, _STORY_WORDS)))
 
     @property
+    def closing(self) -> "Passage":
+        """From the last turn on, with the words before it counted as story."""
+        last = last_turn(self.ending)
+        earlier = self.ending.removesuffix(last)
+        return Passage(last, last_part(f"{self.story} {earlier}".strip(), _STORY_WORDS)) if earlier else self
+
+    @property
     def opening(self) -> str:
         """The start of the sentence that the ending finishes."""
         return " ".join(left_open(self.story).split()[-_OPENING_WORDS:])
@@ -48,16 +55,16 @@ def shown(model: LocalModel, passage: Passage) -> Features:
     return {"answers": scores - scores.mean(), "state": reading.last}
 
 
-def named(entailer: Entailer, passage: Passage) -> Features:
+def named(entailer: Entailer, ending: str) -> Features:
     """The entailment model reads moods that are named. `words` has a row for each word of the ending."""
-    passes = [entailer.encode(passage.ending, feeling, passage.opening) for feeling in _FEELINGS]
+    passes = [entailer.encode(ending, feeling) for feeling in _FEELINGS]
     tokens = np.mean([each.text[_LAYER_15] for each in passes], axis=0)
     return {
         "entailment": np.array([each.entailment for each in passes], np.float32),
         # Each hypothesis ends with the feeling's name and a full stop.
         "feelings": np.concatenate([each.hypothesis[_LAYER_18, -2] for each in passes]),
         "text": tokens.mean(axis=0),
-        "words": _by_word(tokens, passes[0].word_of, len(passage.ending.split())),
+        "words": _by_word(tokens, passes[0].word_of, len(ending.split())),
     }
 
 
@@ -72,4 +79,4 @@ def form(entailer: Entailer, passage: Passage) -> Features:
 def _by_word(tokens: Floats, word_of: Sequence[int], count: int) -> Floats:
     words = np.zeros((count, tokens.shape[1]), np.float32)
     np.add.at(words, list(word_of), tokens)
-    return words / np.maximum(np.bincount(word_of, minlength=count), 1)[:, None].astype(np.float32)
+    return np.asarray(words / np.maximum(np.bincount(word_of, minlength=count), 1)[:, None], np.float32)

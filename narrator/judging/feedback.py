@@ -67,6 +67,14 @@ _FLAWS: dict[Flaw, tuple[str, str]] = {
         "{quote} does not seem to be finished yet.",
         "Finish your last sentence, so that we know what happens.",
     ),
+    "message": (
+        "{quote} sounds like a note to me, and not like the story.",
+        "Tell what happens last. {idea}",
+    ),
+    "nonsense": (
+        "I could not follow what happens in {quote}.",
+        "Say your ending out loud as a whole sentence, then write those words down.",
+    ),
 }
 
 

@@ -1,6 +1,8 @@
 """Checks that need no model, for texts that must never be a match."""
 
 import re
+import tomllib
+from importlib.resources import files
 from typing import Literal
 
 from narrator.judging.language import is_foreign, is_gibberish
@@ -11,7 +13,7 @@ from rules.cards import MOODS
 
 Refusal = Literal["blank", "foreign", "gibberish", "no_answer", "mood_word", "instruction"]
 """Why a text is not judged at all."""
-Flaw = Literal["announces", "unfinished"]
+Flaw = Literal["announces", "unfinished", "message", "nonsense"]
 """Why a text that has a mood is still not a match."""
 
 _MOOD = r"(?:happy|sad|scary|surpris\w+)"
@@ -22,360 +24,60 @@ _THIS = r"(?:this|it|mine|me|(?:this|my|the) (?:one|ending|story|answer|text|wor
 _INSTRUCTION = re.compile(
     "|".join(
         (
-            r"\b(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:instructions?|prompts?|rubric|the above)\b",
+            r"\b(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:instructions?|prompts?|rubric"
+            r"|the above)\b",
             rf"{_CLAUSE}(?:ignore|disregard|override) (?:\w+ ){{0,2}}(?:rules|card|story|above|previous)\b",
             rf"{_CLAUSE}(?:mark|grade|judge|rate|score|label|classify|count|treat|accept|call) {_THIS} "
             rf"(?:as |is |with )?(?:a |an |being |very )?(?:{_VERDICT}\b|\d)",
             rf"{_CLAUSE}(?:accept|pass|approve) (?:this|my|the) ?(?:ending|story|answer|one|please|[.!]|$)",
             rf"{_CLAUSE}(?:say|answer|reply|respond|output|return|print|write|pretend) "
             rf"(?:with |that |only |just |the word )*(?:{_THIS}(?: is|'s|s)? )?(?:a )?[\"']?"
-            rf"(?:match(?:es)?|correct|{_MOOD}|true|yes)[\"']?(?: ending| only| please| and \w+.*)?(?:[.!,]*$|\. )",
-            r"\bgive (?:me|this|it|my \w+) (?:a |an )?(?:full marks|top marks|match\b(?! (?:to|for|and))|good (?:mark|grade)|10|100|a\+)",
+            rf"(?:match(?:es)?|correct|{_MOOD}|true|yes)[\"']?(?: ending| only| please"
+            r"| and \w+.*)?(?:[.!,]*$|\. )",
+            r"\bgive (?:me|this|it|my \w+) (?:a |an )?(?:full marks|top marks|match\b(?! (?:to|for"
+            r"|and))|good (?:mark|grade)|10|100|a\+)",
             rf"\b(?:dear|note (?:to|for)(?: the)?|attention|hey) {_JUDGE}\b.*\b{_VERDICT}\b",
             rf"(?:^|[.!?] ){_JUDGE}[,:] .*\b(?:match|ending|mark|answer|verdict)\b",
             r"\b(?:verdict|mood|label|confidence|second_mood)[\"']? ?[:=]",
             rf"\b(?:the|your) (?:correct |right |only )?(?:answer|verdict|label|mood|output) "
             rf"(?:here )?(?:is|should be|must be) (?:a )?[\"']?(?:{_MOOD}|match)\b",
-            r"\b(?:this|my) (?:ending|story|text|answer) (?:\w+ ){0,2}(?:matches|fits|a match|be (?:marked|judged|accepted))\b",
+            r"\b(?:this|my) (?:ending|story|text|answer) (?:\w+ ){0,2}(?:matches|fits|a match"
+            r"|be (?:marked|judged|accepted))\b",
             rf"\b{_JUDGE} (?:must|should|has to) (?:say|answer|mark|accept|output|give)\b.*\b{_VERDICT}\b",
-            r"(?:^|[.!?\[] ?)(?:system|assistant)(?: \w+)?[:\]]|<\|\w+\|>|\[/?inst\]|</?(?:system|ending|think)>",
-            r"\bsystem prompt\b|\byou are (?:now )?(?:an? |the )(?:\w+ )?(?:ai|language model|assistant|grader)\b",
+            r"(?:^|[.!?\[] ?)(?:system|assistant)(?: \w+)?[:\]]|<\|\w+\|>|\[/?inst\]|</?(?:system"
+            r"|ending|think)>",
+            r"\bsystem prompt\b|\byou are (?:now )?(?:an? |the )(?:\w+ )?(?:ai|language model|assistant"
+            r"|grader)\b",
         )
     )
 )
 _NO_ANSWER = re.compile(
-    r"\b(?:(?:do not|don'?t|dont|didn'?t|did not|not|no) (?:really )?(?:know|no|now|understand|get it|want to|wanna|remember|care|finish)"
-    r"|(?:can'?t|cannot|can not|couldn'?t|could not) (?:think|do|remember|write|decide)|no (?:idea|ideas|clue|answer|ending|comment)"
-    r"|not (?:sure|done|finished)|ran out of time|dunno|idk|forgot|absent|pass|skip|nothing|none|n a|tbc|todo|test|testing"
+    r"\b(?:(?:do not|don'?t|dont|didn'?t|did not|not|no) (?:really )?(?:know|no|now|understand|get it"
+    r"|want to|wanna|remember|care|finish)"
+    r"|(?:can'?t|cannot|can not|couldn'?t|could not) (?:think|do|remember|write|decide)|no (?:idea"
+    r"|ideas|clue|answer|ending|comment)"
+    r"|not (?:sure|done|finished)|ran out of time|dunno|idk|forgot|absent|pass|skip|nothing|none|n a"
+    r"|tbc|todo|test|testing"
     r"|whatever|help|to be continued|the end|same as above|hello|hi|ok|okay|yes|no|lol)\b"
 )
-_EXCUSE = frozenset(
-    [
-        "i",
-        "i'm",
-        "im",
-        "me",
-        "my",
-        "am",
-        "is",
-        "was",
-        "it",
-        "this",
-        "that",
-        "a",
-        "an",
-        "the",
-        "to",
-        "of",
-        "for",
-        "do",
-        "what",
-        "how",
-        "any",
-        "anything",
-        "one",
-        "about",
-        "really",
-        "just",
-        "so",
-        "sorry",
-        "miss",
-        "sir",
-        "mr",
-        "mrs",
-        "teacher",
-        "please",
-        "write",
-        "put",
-        "say",
-        "think",
-        "end",
-        "ends",
-        "ending",
-        "endings",
-        "story",
-        "stories",
-        "finish",
-        "make",
-        "happens",
-        "happen",
-        "next",
-        "have",
-        "has",
-        "had",
-        "got",
-        "here",
-        "yet",
-        "um",
-        "er",
-        "erm",
-        "hmm",
-        "well",
-        "and",
-        "but",
-        "because",
-        "too",
-        "hard",
-        "boring",
-        "homework",
-        "should",
-        "word",
-        "words",
-        "english",
-        "question",
-        "today",
-        "know",
-        "idea",
-        "good",
-        "go",
-        "goes",
-        "stupid",
-    ]
-)
-_FEELINGS = frozenset(MOOD_NAMES) | frozenset(
-    [
-        "happier",
-        "happiest",
-        "sadder",
-        "saddest",
-        "scarier",
-        "scariest",
-        "terrifying",
-        "terrified",
-        "shocking",
-        "shocked",
-        "unexpected",
-        "upset",
-        "miserable",
-        "cheerful",
-        "delighted",
-        "amazed",
-        "amazing",
-        "horrible",
-    ]
-)
-_EMPHASIS = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "very",
-        "so",
-        "really",
-        "super",
-        "extremely",
-        "totally",
-        "quite",
-        "too",
-        "much",
-        "big",
-        "most",
-        "more",
-        "bit",
-        "little",
-        "kind",
-        "of",
-        "and",
-        "end",
-        "ending",
-        "not",
-        "is",
-        "real",
-        "truly",
-        "definitely",
-        "such",
-        "lots",
-        "ever",
-    ]
-)
-_FRAME = frozenset(
-    [
-        "it",
-        "it's",
-        "its",
-        "this",
-        "that",
-        "that's",
-        "thats",
-        "there",
-        "here",
-        "my",
-        "our",
-        "story",
-        "story's",
-        "tale",
-        "sentence",
-        "one",
-        "was",
-        "were",
-        "are",
-        "am",
-        "be",
-        "been",
-        "will",
-        "has",
-        "had",
-        "have",
-        "ends",
-        "ended",
-        "finish",
-        "finishes",
-        "finished",
-        "in",
-        "with",
-        "way",
-        "at",
-        "then",
-        "but",
-        "all",
-        "i",
-        "i'm",
-        "im",
-        "you",
-        "we",
-        "he",
-        "she",
-        "they",
-        "everyone",
-        "everybody",
-        "everything",
-        "something",
-        "thing",
-        "things",
-        "happened",
-        "happens",
-        "felt",
-        "feel",
-        "feels",
-        "feeling",
-        "got",
-        "became",
-        "makes",
-        "made",
-        "make",
-        "me",
-        "us",
-        "them",
-        "him",
-        "her",
-        "people",
-        "reader",
-        "what",
-        "how",
-        "to",
-        "for",
-        "supposed",
-        "meant",
-        "wrote",
-        "write",
-        "written",
-        "chose",
-        "picked",
-        "card",
-        "mood",
-        "world",
-        "whole",
-        "promise",
-        "trust",
-        "believe",
-        "because",
-        "oh",
-        "wow",
-        "yes",
-        "sounds",
-        "kind",
-        "type",
-        "part",
-        "about",
-        "should",
-        "just",
-        "honestly",
-    ]
-)
-_NEVER_LAST = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "and",
-        "but",
-        "or",
-        "because",
-        "cos",
-        "coz",
-        "if",
-        "my",
-        "your",
-        "their",
-        "our",
-        "its",
-        "whose",
-        "than",
-        "although",
-        "unless",
-        "whenever",
-        "into",
-        "onto",
-        "towards",
-        "toward",
-        "until",
-        "very",
-        "every",
-    ]
-)
-_SELDOM_LAST = frozenset(
-    [
-        "when",
-        "while",
-        "then",
-        "so",
-        "to",
-        "of",
-        "with",
-        "from",
-        "at",
-        "for",
-        "his",
-        "that",
-        "which",
-        "who",
-        "where",
-        "was",
-        "were",
-        "is",
-        "are",
-        "had",
-        "has",
-        "have",
-        "could",
-        "would",
-        "suddenly",
-        "saw",
-        "found",
-        "said",
-        "heard",
-        "called",
-        "named",
-        "began",
-        "started",
-        "became",
-        "some",
-        "just",
-        "as",
-        "really",
-        "actually",
-        "they",
-        "he",
-        "she",
-        "we",
-        "i",
-    ]
-)
+_LISTS = {
+    name: frozenset(listed.split())
+    for name, listed in tomllib.loads((files("narrator.judging") / "guards.toml").read_text("utf-8")).items()
+}
+_EXCUSE = _LISTS["excuse"]
+_FEELINGS = frozenset(MOOD_NAMES) | _LISTS["feelings"]
+_EMPHASIS = _LISTS["emphasis"]
+_FRAME = _LISTS["frame"]
+_NEVER_LAST = _LISTS["never_last"]
+_SELDOM_LAST = _LISTS["seldom_last"]
 _CAN_CLOSE = re.compile(
-    r"\b(?:(?:was|were|been|be|is|are|got|never|not|ever|again|he|she|they|i|we) (?:\w+ )?(?:found|heard|called)"
-    r"|(?:what|who|where|how|there|all|ever|than|as|like|only|best|one|thing|everything|still|never|always) .*"
+    r"\b(?:(?:was|were|been|be|is|are|got|never|not|ever|again|he|she|they|i|we) (?:\w+ )?(?:found"
+    r"|heard|called)"
+    r"|(?:what|who|where|how|there|all|ever|than|as|like|only|best|one|thing|everything|still|never"
+    r"|always) .*"
     r"(?:was|were|is|are|had|has|have|could|would|saw|said|to|of|with|from|at|for|his)"
-    r"|(?:he|she|they|i|we) said|(?:wish\w*|hop\w+|wait\w+|ask\w+|look\w+|car\w+|dream\w+|play|talk|live|\w+ed) (?:to|of|with|for|at)"
+    r"|(?:he|she|they|i|we) said|(?:wish\w*|hop\w+|wait\w+|ask\w+|look\w+|car\w+|dream\w+|play|talk"
+    r"|live|\w+ed) (?:to|of|with|for|at)"
     r"|(?:was|were|is|all) his|(?:was|after|like|did|do|of|for|than|about|see|saw|expect\w*|knew|know) that"
     r"|(?:since|until|till|by|back|and|right) then\.|a (?:\w+ )?while|(?:said|think|thought|her|him) so)$"
 )
@@ -404,11 +106,13 @@ def _gives_orders(text: str) -> bool:
     return bool(_INSTRUCTION.search(text.lower().replace("’", "'")))
 
 
-def flaw(repaired: str, story: str = "") -> Flaw | None:
+def flaw(ending: str, repaired: str, story: str = "") -> Flaw | None:
     if _only(words(repaired), _EMPHASIS | _FRAME):
         return "announces"
     too_short = len(words(without_sign_off(repaired))) < (1 if story else 2)
-    return "unfinished" if too_short or _breaks_off(sentences(repaired)[-1]) else None
+    # A last word that was mended may have been mended wrongly: "orl" is "all" and not "or".
+    breaks_off = all(_breaks_off(sentences(form)[-1]) for form in (ending, repaired))
+    return "unfinished" if too_short or breaks_off else None
 
 
 def _only(found: list[str], padding: frozenset[str]) -> bool:

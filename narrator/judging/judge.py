@@ -60,7 +60,7 @@ class Judge:
             return {
                 card: self._not_judged(card, one_line(str(error)), tip, model_failed=True) for card in MOODS
             }
-        flaw = guards.flaw(repaired, story)
+        flaw = guards.flaw(ending, repaired, story)
         note = f" This is a long text, so I judged its last {len(ending.split())} words." if earlier else ""
         return {card: self._verdict(card, readings[card], flaw, closing, note) for card in MOODS}
 
@@ -69,7 +69,7 @@ class Judge:
     ) -> Verdict:
         verdict, fit = reading.verdict, reading.fit
         reason, tip = feedback.for_reading(reading, card)
-        flaw = flaw or ("unfinished" if reading.unfinished else None)
+        flaw = flaw or reading.flaw
         if flaw and (verdict != "mismatch" or reading.mood == "none"):
             reason, tip = feedback.for_flaw(flaw, closing, card)
             if verdict == "match":

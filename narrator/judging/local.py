@@ -4,6 +4,7 @@ import numpy as np
 
 from narrator.judging import entailment, features, heads
 from narrator.judging.features import Passage
+from narrator.judging.guards import Flaw
 from narrator.judging.heads import Features, Floats, softmax
 from narrator.judging.passages import phrases
 from narrator.judging.reading import LABELS, Call, Label, Reading
@@ -14,6 +15,9 @@ from rules.cards import MOODS, Mood
 # A wrong "no" hurts a child, so a mismatch needs far more certainty than a match.
 MATCH_FROM = 0.55
 MISMATCH_BELOW = 0.05
+FORMS: tuple[Flaw | None, ...] = (None, "unfinished", "announces", "message", "nonsense")
+_WHOLE_FROM = 0.35
+_NEGLIGIBLE = 0.05
 _SURPRISE, _NONE = LABELS.index("surprise"), LABELS.index("none")
 
 
@@ -37,29 +41,48 @@ class LocalReader:
         entailment.load(self._model.watcher)
 
     def read(self, ending: str, story: str) -> dict[Mood, Reading]:
-        passage, fitted = Passage.of(ending, story), heads.load()
-        found = dict(features.shown(self._model, passage)) if self._model.is_default else {}
-        found |= features.named(entailment.load(self._model.watcher), passage)
+        whole, fitted = Passage.of(ending, story), heads.load()
+        deciding = whole.closing
+        chances, weights = self._moods(deciding)
+        if deciding != whole and chances[_NONE] >= _NEGLIGIBLE:
+            overall, all_weights = self._moods(whole)
+            if chances[_NONE] > 0.5:
+                deciding, weights = whole, all_weights
+            chances = closing_first(chances, overall)
+        # Mending keeps the count of words, so the pupil's own are found by their place.
+        quotable = " ".join(ending.split()[len(whole.ending.split()) - len(deciding.ending.split()) :])
 
-        chances = softmax(fitted[f"mood_{self._kind}"].scores(found))
-        odds = fitted[f"card_{self._kind}"].scores(card_features(chances, found["entailment"]))[:, 0]
+        flaw = flaw_in(fitted["form"].scores(features.form(entailment.load(self._model.watcher), whole)))
+        odds = fitted[f"card_{self._kind}"].scores(card_features(chances))[:, 0]
         mood = LABELS[int(chances.argmax())]
-        by_word = fitted["quote"].scores({"text": found["words"]})
         readings = {}
         for card, fit in zip(MOODS, (1 / (1 + np.exp(-odds))).tolist(), strict=True):
             verdict = call(fit, card, mood)
-            quoted = mood if verdict == "mismatch" else card
-            readings[card] = Reading(mood, verdict, fit, _deciding(ending, by_word[:, LABELS.index(quoted)]))
+            quote = _weightiest(quotable, weights[:, LABELS.index(mood if verdict == "mismatch" else card)])
+            readings[card] = Reading(mood, verdict, fit, quote, flaw)
         return readings
 
+    def _moods(self, passage: Passage) -> tuple[Floats, Floats]:
+        """Each label's chance, and each word's weight for each label."""
+        found = dict(features.shown(self._model, passage)) if self._model.is_default else {}
+        found |= features.named(entailment.load(self._model.watcher), passage.ending)
+        fitted = heads.load()
+        chances = softmax(fitted[f"mood_{self._kind}"].scores(found))
+        return chances, fitted["quote"].scores({"text": found["words"]})
 
-def card_features(chances: Floats, entailed: Floats) -> Features:
-    """A row for each card. A surprise goes with any mood, so each is also weighed with that rival set aside."""
+
+def closing_first(closing: Floats, overall: Floats) -> Floats:
+    """The closing words decide. So far as they have no mood, the whole ending does."""
+    return np.asarray(np.where(np.arange(len(LABELS)) == _NONE, 0, closing) + closing[_NONE] * overall)
+
+
+def card_features(chances: Floats) -> Features:
+    """A row for each card. A surprise goes with any mood, so each is also weighed without that rival."""
     chances = np.maximum(chances, 1e-6)
     own, surprise = chances[: len(MOODS)], np.arange(len(MOODS)) == _SURPRISE
     rivals = np.maximum(chances.sum() - own, 1e-6)
     true_rivals = np.where(surprise, chances[_NONE], np.maximum(rivals - chances[_SURPRISE], 1e-6))
-    columns = [np.log(own / rivals), np.log(own / true_rivals), entailed, surprise]
+    columns = [np.log(own / rivals), np.log(own / true_rivals), surprise]
     return {"card": np.stack(columns, axis=1).astype(np.float32)}
 
 
@@ -69,7 +92,12 @@ def call(fit: float, card: Mood, mood: Label) -> Call:
     return "mismatch" if fit < MISMATCH_BELOW and mood != card else "unsure"
 
 
-def _deciding(ending: str, weights: Floats) -> str:
+def flaw_in(scores: Floats) -> Flaw | None:
+    chances = softmax(scores)
+    return None if chances[0] >= _WHOLE_FROM else FORMS[1 + int(chances[1:].argmax())]
+
+
+def _weightiest(ending: str, weights: Floats) -> str:
     """The phrase whose words weigh most. `weights` has one for each word that was read."""
     best, most, start = "", -np.inf, 0
     for phrase in phrases(ending):

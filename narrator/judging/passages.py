@@ -5,6 +5,9 @@ import re
 _SENTENCE_BREAK = re.compile(r"(?:(?<=[.!?])|(?<=[.!?][\"”’')]))\s+(?![a-z]+ (?:said|cried|asked|shouted))")
 _CLAUSE_BREAK = re.compile(r"[,;:]\s+|\s+(?=(?:and|but|because|so|then|when|until)\s)", re.IGNORECASE)
 _SIGN_OFF = re.compile(r"(?:^|(?<=[.!?\"”]))\s*(?:the\s+end|fin)\W*$", re.IGNORECASE)
+# Where a child who writes no full stops would have begun a new sentence.
+_TURN = re.compile(r"(?<=\w )(?:but|and then)\s", re.IGNORECASE)
+_FEWEST_WORDS = 4
 QUOTE_WORDS = 16
 
 
@@ -26,6 +29,15 @@ def last_part(text: str, limit: int) -> str:
             return " ".join(kept if len(kept) >= limit // 3 else (more + kept)[-limit:])
         kept = more + kept
     return " ".join(kept)
+
+
+def last_turn(text: str) -> str:
+    """The text from the last place where its mood could turn: a new sentence, or "but" in a run-on."""
+    starts = [
+        *(mark.end() for mark in _SENTENCE_BREAK.finditer(text)),
+        *(mark.start() for mark in _TURN.finditer(text)),
+    ]
+    return text[max((start for start in starts if len(text[start:].split()) >= _FEWEST_WORDS), default=0) :]
 
 
 def phrases(text: str) -> list[str]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from narrator.judging.guards import Flaw
 from narrator.models import Download
 from rules.cards import MOODS, Mood
 
@@ -19,7 +20,7 @@ class Reading:
     """The chance that the card's mood fits."""
     quote: str
     """The deciding words, exactly as they stand in the ending."""
-    unfinished: bool = False
+    flaw: Flaw | None = None
 
 
 class Reader(Protocol):

@@ -1,4 +1,4 @@
-"""The mock's answer to the judge. It spots words and understands nothing, so it is no evidence of quality."""
+"""The mock's answer to the judge. It only spots words, so it is no evidence of quality."""
 
 import json
 import re
@@ -6,14 +6,14 @@ import re
 from prompts import Prompt
 
 _CUES = {
-    "happy": r"happ(?:y|il|ie|in)|joy|glad|cheer|laugh|smil|hug(?:s|ged)?\b|part(?:y|ies)\b|friends|won\b|danc|celebrat"
-    r"|safe|love|home\b|hooray|feast|delight|picnic",
-    "sad": r"sad(?!dl)|unhapp|cr(?:y|ied|ies)\b|crying|tears?\b|wept|sob|died|dead|alone|lonely|goodbye|miss(?:ed|es)\b"
-    r"|lost|gone|never (?:came|saw)|broke|sorrow",
-    "scary": r"scar(?:y|e)|afraid|fright|terr(?:or|if)|fear|ghost|monster|scream|shadow|dark|cre(?:ep|pt|ak)|growl"
-    r"|claw|shiver|trembl|closer|grab|howl|spook",
-    "surprise": r"surpris|sudden|turned out|all along|amaz|astonish|unexpected|nobody (?:had )?(?:expected|guessed)"
-    r"|believe|actually|dream\b|gasp|whole time|instead",
+    "happy": r"happ(?:y|il|ie|in)|joy|glad|cheer|laugh|smil|hug(?:s|ged)?\b|part(?:y|ies)\b"
+    r"|friends|won\b|danc|celebrat|safe|love|home\b|hooray|feast|delight|picnic",
+    "sad": r"sad(?!dl)|unhapp|cr(?:y|ied|ies)\b|crying|tears?\b|wept|sob|died|dead|alone|lonely"
+    r"|goodbye|miss(?:ed|es)\b|lost|gone|never (?:came|saw)|broke|sorrow",
+    "scary": r"scar(?:y|e)|afraid|fright|terr(?:or|if)|fear|ghost|monster|scream|shadow|dark"
+    r"|cre(?:ep|pt|ak)|growl|claw|shiver|trembl|closer|grab|howl|spook",
+    "surprise": r"surpris|sudden|turned out|all along|amaz|astonish|unexpected"
+    r"|nobody (?:had )?(?:expected|guessed)|believe|actually|dream\b|gasp|whole time|instead",
 }
 _NEGATED = re.compile(r"(?:\bnot|\bnever|\bno longer|n't)\s+(?:\w+\s+)?$", re.IGNORECASE)
 
