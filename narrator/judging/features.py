@@ -68,6 +68,10 @@ def named(entailer: Entailer, ending: str) -> Features:
     }
 
 
+def surprising(entailer: Entailer, ending: str) -> bool:
+    return entailer.encode(ending, _FEELINGS[-1]).entailment > 0
+
+
 def form(entailer: Entailer, passage: Passage) -> Features:
     """For telling an ending from a fragment or a message."""
     # Children leave out full stops, so a full stop must count for nothing.

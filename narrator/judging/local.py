@@ -52,12 +52,17 @@ class LocalReader:
         # Mending keeps the count of words, so the pupil's own are found by their place.
         quotable = " ".join(ending.split()[len(whole.ending.split()) - len(deciding.ending.split()) :])
 
-        flaw = flaw_in(fitted["form"].scores(features.form(entailment.load(self._model.watcher), whole)))
+        entailer = entailment.load(self._model.watcher)
+        flaw = flaw_in(fitted["form"].scores(features.form(entailer, whole)))
         odds = fitted[f"card_{self._kind}"].scores(card_features(chances))[:, 0]
         mood = LABELS[int(chances.argmax())]
         readings = {}
         for card, fit in zip(MOODS, (1 / (1 + np.exp(-odds))).tolist(), strict=True):
             verdict = call(fit, card, mood)
+            # What comes after a surprise does not undo it.
+            cut_off = (card, verdict) == ("surprise", "mismatch") and deciding != whole
+            if cut_off and features.surprising(entailer, whole.ending):
+                verdict, fit = "unsure", MISMATCH_BELOW
             quote = _weightiest(quotable, weights[:, LABELS.index(mood if verdict == "mismatch" else card)])
             readings[card] = Reading(mood, verdict, fit, quote, flaw)
         return readings

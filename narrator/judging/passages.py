@@ -7,6 +7,13 @@ _CLAUSE_BREAK = re.compile(r"[,;:]\s+|\s+(?=(?:and|but|because|so|then|when|unti
 _SIGN_OFF = re.compile(r"(?:^|(?<=[.!?\"”]))\s*(?:the\s+end|fin)\W*$", re.IGNORECASE)
 # Where a child who writes no full stops would have begun a new sentence.
 _TURN = re.compile(r"(?<=\w )(?:but|and then)\s", re.IGNORECASE)
+# With no full stop before it, "the end" is still a sign-off unless the sentence needs it.
+_BARE_SIGN_OFF = re.compile(r"(\w+),? the end\W*$", re.IGNORECASE)
+_NEEDS_THE_END = re.compile(
+    r"in|at|to|till|until|near|by|of|for|from|on|off|before|towards?|is|s|was|be|been|not|t|never|just|only"
+    r"|really|nearly|almost|and|like|reach\w*|sees?|saw|meant?|means|knew|know|heard|read|found|said|came",
+    re.IGNORECASE,
+)
 _FEWEST_WORDS = 4
 QUOTE_WORDS = 16
 
@@ -16,6 +23,9 @@ def sentences(text: str) -> list[str]:
 
 
 def without_sign_off(text: str) -> str:
+    bare = _BARE_SIGN_OFF.search(text[-60:])
+    if bare and not _NEEDS_THE_END.fullmatch(bare[1]) and len(text.split()) > _FEWEST_WORDS:
+        return text[: bare.end(1) - len(bare.string)]
     return _SIGN_OFF.sub("", text) or text
 
 

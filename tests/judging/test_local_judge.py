@@ -46,6 +46,7 @@ def asked(monkeypatch):
     monkeypatch.setattr(entailment, "load", lambda watcher: None)
     monkeypatch.setattr(features, "shown", shown)
     monkeypatch.setattr(features, "form", form)
+    monkeypatch.setattr(features, "surprising", lambda _, text: "penguin" in text)
     monkeypatch.setattr(
         features, "named", lambda _, text: {"text": cues_in(text).max(0), "words": cues_in(text)}
     )
@@ -84,6 +85,25 @@ def test_the_last_words_with_a_mood_decide_and_are_quoted(asked, text, card, quo
 
 def test_a_surprise_can_also_be_happy(asked):
     assert matches(verdicts("We cheered for the penguin.")) == {"happy", "surprise"}
+
+
+def test_a_surprise_is_not_undone_by_what_follows(asked):
+    assert verdicts("Out came a penguin. Then we all cheered.")["surprise"].verdict == "unsure"
+    assert verdicts("Out came the team. Then we all cheered.")["surprise"].verdict == "mismatch"
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("and then we all cheered the end", "and then we all cheered"),
+        ("we all cheered, THE END!", "we all cheered"),
+        ("we all cheered in the end", "we all cheered in the end"),
+        ("he growled that it wasn't the end", "he growled that it wasn't the end"),
+    ],
+)
+def test_a_sign_off_is_left_out_even_with_no_full_stop(asked, text, read):
+    verdicts(text)
+    assert asked[0].ending == read
 
 
 def test_two_rival_moods_are_no_mismatch(asked):
