@@ -24,6 +24,7 @@ _TAKEN_AS_KNOWN = re.compile(
 _ARTICLE = re.compile(
     r"\b(?:an?|the|his|her|its|their|my|our|this|that|one|another|\w+'s)(?:,? [\w-]+){0,3}$", re.IGNORECASE
 )
+_WRONG_ARTICLE = re.compile(r"\b(?:[Aa] (?!on|eu|ew)[aeio]|[Aa]n [bcdfgj-np-tv-z])[a-z]*$")
 # Small models lean on these, and they move no story on.
 _TIRED = frozenset({
     "suddenly", "adventure", "adventures", "explore", "exploring", "magical", "mysterious", "curious",
@@ -124,7 +125,9 @@ class Guide:
             return None if _SPEECH.search(grown) else -0.3
         if piece[0] != " ":
             return 0.0
-        return None if repeats(grown, self.brief) else self._weigh_word(text, piece, length)
+        if _WRONG_ARTICLE.search(grown) or repeats(grown, self.brief):
+            return None
+        return self._weigh_word(text, piece, length)
 
     def _weigh_stop(self, text: str, length: int, finished: int) -> float | None:
         if length < 4 or (not finished and len(text.split()) < 2):

@@ -103,6 +103,12 @@ def test_a_picture_enters_with_its_article_and_before_its_action(brief):
     assert guide.weigh("a dog that was", " hiding") > guide.weigh("a frog that was", " hiding") + 3
 
 
+def test_an_article_agrees_with_the_picture(brief):
+    assert Guide(brief("island")).weigh("a frog on a", " island") is None
+    assert Guide(brief("island")).weigh("a frog on an", " island") is not None
+    assert Guide(brief("key")).weigh("a frog with an", " key") is None
+
+
 def test_an_ending_shows_its_mood_before_its_last_line(brief):
     closing = brief(shape="close", mood="sad")
     guide, last = Guide(closing), f" {closing.last_line}"
