@@ -16,6 +16,8 @@ stick stuck; strike struck; swim swam swum; take took taken; tear tore torn; tel
 throw threw thrown; tooth teeth; wake woke woken; wear wore worn; write wrote written; cactus cacti
 """
 _FORMS = {forms[0]: forms[1:] for entry in re.split("[;\n]", _IRREGULAR) if (forms := entry.split())}
+_PLURALS = {"children", "feet", "geese", "mice", "oxen", "people", "teeth", "cacti"}
+IRREGULAR_VERB_FORMS = frozenset(form for forms in _FORMS.values() for form in forms) - _PLURALS
 
 
 @lru_cache(maxsize=4096)

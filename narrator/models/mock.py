@@ -36,6 +36,12 @@ _ENDINGS = {
     "scary": ("screamed at a scary ghost", "screamed at a creepy monster"),
     "surprise": ("gasped, for it was a dream", "gasped at the big surprise"),
 }
+_FATES = {
+    "happy": "every day was full of joy",
+    "sad": "every day was lonely",
+    "scary": "every night was full of fear",
+    "surprise": "nothing was what it seemed",
+}
 
 
 class MockModel(Model):
@@ -55,7 +61,7 @@ class MockModel(Model):
     ) -> str:
         if prompt.name.startswith("judge"):
             return mock_judge.answer(prompt)
-        if prompt.name == "tell_steps":
+        if prompt.name.startswith("tell_steps"):
             return _turn(prompt.values, Random(seed))
         if prompt.name == "tell_title":
             return f"The Big Day of {prompt.values['hero'].title() or 'All'}"
@@ -77,7 +83,10 @@ def _turn(values: Mapping[str, str], chance: Random) -> str:
             picture = card.phrase or f"the {card.name}"
             sentences.append(f"{chance.choice(_WHEN)} {hero} {chance.choice(_MEETS)} {picture}")
     last = chance.choice(_ENDINGS[values["ending"]] if values["ending"] else _GOES_ON)
-    return ". ".join([*sentences, f"{chance.choice(_WHEN)} {hero} {last}."])
+    sentences.append(f"{chance.choice(_WHEN)} {hero} {last}")
+    if line := values["last_line"]:
+        sentences.append(f"{line}{'' if line.endswith(' that') else ','} {_FATES[values['ending']]}")
+    return ". ".join(sentences) + "."
 
 
 def _finish(unfinished: str, chance: Random) -> str:

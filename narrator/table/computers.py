@@ -46,8 +46,11 @@ class Computers:
 
         return Judge(self._needed_model())
 
-    def storyteller(self, now: Position, voice: Voice | None = None) -> Storyteller:
-        return Storyteller(self._needed_model(), now.plan.level, voice or "gentle")
+    def storyteller(self, history: History, voice: Voice | None = None) -> Storyteller:
+        plan = history.now.plan
+        return Storyteller(
+            self._needed_model(), plan.level, voice or "gentle", plan.seed + history.game_number
+        )
 
     def _needed_model(self) -> Model:
         if self.model is None:
@@ -118,7 +121,7 @@ class Computers:
         with self._thinking:
             # The last answer is kept, so that a turn told ahead of time is not told again.
             if self._thought is None or self._thought[0] != question:
-                self._thought = (question, self._tell(now, move, task, voice, seed))
+                self._thought = (question, self._tell(history, move, task, voice, seed))
             told = self._thought[1]
         name = self._needed_model().name
         other = None if name == history.header.model else name
@@ -128,14 +131,14 @@ class Computers:
         now, rng = history.now, history.rng("jolly")
         if now.plan.setup.game == "pizza":
             return jolly_call(rng)
-        return self.storyteller(now).invent_picture(now.pieces, seed=rng.getrandbits(31)).name
+        return self.storyteller(history).invent_picture(now.pieces, seed=rng.getrandbits(31)).name
 
     def ideas(self, history: History, move: Action) -> list[Telling]:
         now, seed = history.now, history.rng("ideas").getrandbits(31)
         task = now.task(move)
         if task is None or task.kind == "retelling":
             return []
-        teller = self.storyteller(now)
+        teller = self.storyteller(history)
         if task.mood:
             return [teller.end(now.pieces, task.mood, seed=seed)]
         pictures = task.pictures
@@ -143,8 +146,8 @@ class Computers:
             pictures = (teller.invent_picture(now.pieces, seed=seed),)
         return teller.ideas(now.pieces, pictures, shape=task.shape, seed=seed)
 
-    def _tell(self, now: Position, move: Action, task: Task, voice: Voice | None, seed: int) -> Telling:
-        teller = self.storyteller(now, voice)
+    def _tell(self, history: History, move: Action, task: Task, voice: Voice | None, seed: int) -> Telling:
+        now, teller = history.now, self.storyteller(history, voice)
         if task.mood:
             return teller.end(now.pieces, task.mood, seed=seed)
         return teller.tell(now.pieces, task.pictures, shape=task.shape, toward=_heading(now, move), seed=seed)

@@ -237,7 +237,8 @@ class Table:
         now, stories = history.now, stories_in(history.now.turns)
         if len(stories) == 1 and history.header.model and not now.state.to_act and not now.title:
             pieces = [turn.piece for turn in stories[0]]
-            told = self._computers.storyteller(now).title(pieces, seed=history.rng("title").getrandbits(31))
+            seed = history.rng("title").getrandbits(31)
+            told = self._computers.storyteller(history).title(pieces, seed=seed)
             with suppress(StaleError):
                 self._commit(history, [Titled(title=told.text, source=told.source)])
 

@@ -29,10 +29,16 @@ class Brief:
     seed: int
     mood: Mood | None = None
     """The End card: being played if the shape is `close`, and otherwise only steered toward."""
+    deal: int | None = None
+    """The story's number. Stories with neighbouring numbers never give their heroes the same name."""
 
     @property
     def limits(self) -> Limits:
         return LIMITS[self.level]
+
+    @property
+    def plays_end_card(self) -> bool:
+        return self.shape == "close" and self.mood is not None and not self.cards
 
     @property
     def most_words(self) -> int:
@@ -53,10 +59,13 @@ class Brief:
             return self.memory.hero
         said = " ".join(card.name for card in self.cards).split()
         notes = directions()
-        pool = notes.girls if {"girl", "queen", "princess", "witch"} & set(said) else notes.names
-        return self.chance("name").choice(
-            notes.boys if {"boy", "king", "prince", "fisherman"} & set(said) else pool
-        )
+        pool = self.chance("name").choice((notes.girls, notes.boys))
+        if {"boy", "king", "prince", "fisherman"} & set(said):
+            pool = notes.boys
+        elif {"girl", "queen", "princess", "witch"} & set(said):
+            pool = notes.girls
+        shuffled = Random(0).sample(pool, len(pool))
+        return shuffled[(self.seed if self.deal is None else self.deal) % len(pool)]
 
     @cached_property
     def names(self) -> frozenset[str]:

@@ -44,8 +44,9 @@ def length_fault(text: str, brief: Brief) -> str | None:
     lengths = [len(sentence.split()) for sentence in (*finished, unfinished)]
     if sum(lengths) > brief.most_words:
         return "It is too long."
-    # A person's long opening does not leave the computer with no room at all.
-    lengths[0] += min(len(brief.memory.unfinished.split()), brief.limits.left_open)
+    # A person's long opening does not leave the computer with no room at all, and a break-off starts afresh.
+    if not text.startswith("..."):
+        lengths[0] += min(len(brief.memory.unfinished.split()), brief.limits.left_open)
     room = brief.limits.sentence + sum(len(card.name.split()) - 1 for card in brief.cards)
     return "A sentence is too long." if max(lengths) > room else None
 

@@ -23,6 +23,10 @@ class MoodNotes(BaseModel):
     words: tuple[str, ...]
     avoid: frozenset[str]
     last_lines: tuple[str, ...]
+    leads: tuple[str, ...]
+    fate_lead: str
+    example_plan: str
+    example: str
 
 
 class Directions(BaseModel):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from narrator.telling.directions import directions
+from narrator.telling.figures import first_figure
 from narrator.telling.level import zipf
 from narrator.telling.safety import unsafe
 from narrator.telling.story import join_story, split_sentences
@@ -18,10 +19,6 @@ _LONGEST = 400  # characters kept of one sentence
 _MOST_NAMES = 8
 
 _INTRODUCED = re.compile(r"\b(?:named|name was|name is|an? (?:\w+ ){1,3}called) ([^\W\d_]{2,20})\b")
-_FIRST_FIGURE = re.compile(
-    r"\b(?:an?|the) ((?:[a-z]+ ){0,3}?[a-z]+)"
-    r"(?=[,.!]| (?:who|that|was|had|and|with|in|went|lived|[a-z]+ed)\b|$)"
-)
 
 
 @dataclass(frozen=True)
@@ -95,6 +92,6 @@ def _hero(opening: str, names: tuple[str, ...]) -> str:
     opening = re.sub(r"^once upon a time\W*", "", opening.lower())
     if named := [name for name in names if name.lower() in words(opening)]:
         return named[0]
-    if figure := _FIRST_FIGURE.search(opening):
-        return f"the {figure[1].split()[-1]}"
+    if figure := first_figure(opening):
+        return f"the {figure}"
     return names[0] if names else ""

@@ -6,49 +6,33 @@ A strong model gives a whole turn at the first asking. A small one is asked agai
 import re
 from collections.abc import Iterator
 
-from narrator.errors import BadReplyError, ModelError
-from narrator.models import Model
-from narrator.telling.asking import go_on
+from narrator.telling.asking import ASKINGS, Asker
 from narrator.telling.brief import Brief
 from narrator.telling.checks import fault, wording_fault
+from narrator.telling.clauses import passing_part
 from narrator.telling.handover import hand_over
 from narrator.telling.pictures import missing_from
 from narrator.telling.stock import break_off, lead_in, stock_hand_over
 from narrator.telling.story import join_story, split_sentences
 from narrator.text import words
 
-_ASKINGS = 7
-_BAD_REPLIES = 3  # in a row, after which the server counts as down
 _JOININGS = 4  # askings before the open sentence is left behind, which is better than joining it badly
 _PATIENCE = 2  # askings for any other piece before it is forced
-# Where a sentence could have ended already.
-_CLAUSE = re.compile(
-    r",? (?:and (?:he|she|they|it|then|[a-z]+ed|[A-Z][a-z]+ [a-z]+ed)|as (?:he|she|they|it))\b"
-    r"|,? (?:but|because|while)\b"
-    r"|, (?:and|so|which|where|[a-z]+ing|his|her|its|their)\b"
-)
 
 
-def ask_in_steps(model: Model, brief: Brief) -> tuple[str, bool] | None:
+def ask_in_steps(asker: Asker, brief: Brief) -> tuple[str, bool] | None:
     """A passing turn, and whether any of its words were forced. None if the model gave nothing of use."""
-    told, forced, complaint, stuck, bad_replies = "", False, "", 0, 0
-    for asking in range(_ASKINGS):
+    told, forced, complaint, stuck = "", False, "", 0
+    for asking in range(ASKINGS):
         lead = _lead(told, stuck, brief)
-        try:
-            new = go_on(model, brief, told, lead, complaint or _advice(told, brief, asking), asking)
-        except BadReplyError as error:
-            bad_replies += 1
-            if bad_replies == _BAD_REPLIES:
-                raise ModelError(str(error)) from error
-            continue
-        bad_replies, new = 0, new and join_story([lead, new])
+        new = asker.go_on(told, lead, complaint or _advice(told, brief, asking))
         if turn := _best_turn(told, new, brief):
             return turn, forced or bool(lead)
         kept = _worth_keeping(told, new, brief)
         stuck = 0 if kept != told else stuck + 1
         complaint = _complaint(told, new, brief) if stuck else ""
         told, forced = kept, forced or bool(lead and not stuck)
-        if told and (stuck >= _PATIENCE or asking == _ASKINGS - 1) and (turn := _repair(told, brief)):
+        if told and (stuck >= _PATIENCE or asking == ASKINGS - 1) and (turn := _repair(told, brief)):
             return turn, True
     return None
 
@@ -85,7 +69,7 @@ def _cuts(text: str, brief: Brief) -> Iterator[str]:
 
 def _best_turn(told: str, new: str, brief: Brief) -> str | None:
     finished, unfinished = split_sentences(new)
-    shortened = [_passing(told, sentence, brief) or sentence for sentence in finished]
+    shortened = [passing_part(told, sentence, brief) or sentence for sentence in finished]
     # A sentence is shortened only if a later one is where the turn stops.
     texts = [join_story([told, *shortened[:n], *finished[n:], unfinished]) for n in range(len(finished) + 1)]
     cuts = dict.fromkeys(cut for text in texts for cut in _cuts(text, brief) if len(cut) > len(told))
@@ -95,24 +79,10 @@ def _best_turn(told: str, new: str, brief: Brief) -> str | None:
     return passing[0] if passing else None
 
 
-def _passing(told: str, sentence: str, brief: Brief) -> str | None:
-    """The sentence, or as many of its clauses as pass."""
-    ends = [clause.start() for clause in _CLAUSE.finditer(sentence)]
-    least = 7 if sentence.startswith("...") else 2  # a break-off is no clause by itself
-    versions = [
-        sentence,
-        *(f"{sentence[:end]}." for end in reversed(ends) if len(sentence[:end].split()) >= least),
-    ]
-    return next(
-        (v for v in versions if v.count('"') % 2 == 0 and not wording_fault(join_story([told, v]), brief)),
-        None,
-    )
-
-
 def _worth_keeping(told: str, new: str, brief: Brief) -> str:
     """`told`, and the new sentences that pass and get the turn further, leaving room for the rest of it."""
     for sentence in split_sentences(new)[0]:
-        grown = join_story([told, _passing(told, sentence, brief) or ""])
+        grown = join_story([told, passing_part(told, sentence, brief) or ""])
         missing = len(missing_from(grown, brief.cards))
         helps = not told or missing < len(missing_from(told, brief.cards))
         if helps and len(grown.split()) <= brief.most_words - 4 - 5 * missing:
@@ -130,6 +100,10 @@ def _complaint(told: str, new: str, brief: Brief) -> str:
 
 def _repair(told: str, brief: Brief) -> str | None:
     missing = missing_from(told, brief.cards)
+    # "She opened the box, but" keeps to the model's own thread, as a stock hand-over cannot.
+    may_turn = not brief.memory.hand_overs["but"] and "but" not in words(split_sentences(told)[0][-1])
+    if may_turn and fault(turned := f"{told[:-1]}, but", brief) is None:
+        return turned
     for attempt in range(6):
         parts = [told, f"{lead_in(brief, missing, attempt)}." if missing else ""]
         turn = join_story([*parts, stock_hand_over(brief, attempt) if brief.shape == "open" else ""])

@@ -77,6 +77,11 @@ def stock_hand_over(brief: Brief, attempt: int = 0) -> str:
     return brief.chance(f"hand-over {attempt}").choice(_HAND_OVERS).format(_who(brief))
 
 
+def stock_ending(brief: Brief, attempt: int = 0) -> str:
+    ending = brief.chance(f"ending {attempt}").choice(_ENDINGS[brief.mood or "happy"])
+    return ending.format(brief.hero or "our hero")
+
+
 def stock_turn(brief: Brief, attempt: int = 0) -> str:
     """A whole turn with no model in it."""
     parts = []
@@ -89,6 +94,5 @@ def stock_turn(brief: Brief, attempt: int = 0) -> str:
     if brief.shape == "open":
         parts.append(stock_hand_over(brief, attempt))
     elif brief.shape == "close":
-        ending = brief.chance(f"ending {attempt}").choice(_ENDINGS[brief.mood or "happy"])
-        parts.append(ending.format(brief.hero or "our hero"))
+        parts.append(stock_ending(brief, attempt))
     return " ".join(parts) or "And on they went."

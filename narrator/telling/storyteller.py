@@ -8,8 +8,10 @@ from random import Random
 from narrator.errors import BadReplyError
 from narrator.models import Model
 from narrator.models.drafts import Continuer
+from narrator.telling.asking import Asker
 from narrator.telling.brief import Brief
 from narrator.telling.checks import fault
+from narrator.telling.closing import ask_for_ending
 from narrator.telling.directions import directions
 from narrator.telling.level import is_familiar
 from narrator.telling.memory import remember
@@ -28,10 +30,13 @@ _IDEAS = 3
 class Storyteller:
     """`story` is the pieces told so far. An outage raises ModelError; it never becomes a stock line."""
 
-    def __init__(self, model: Model, level: Level = "middle", voice: Voice = "gentle") -> None:
+    def __init__(
+        self, model: Model, level: Level = "middle", voice: Voice = "gentle", deal: int | None = None
+    ) -> None:
         self.model = model
         self.level: Level = level
         self.voice: Voice = voice
+        self.deal = deal
 
     def tell(
         self,
@@ -93,13 +98,15 @@ class Storyteller:
     ) -> Brief:
         # Child safety outranks the rule that a card is named.
         pictures = tuple(c for c in cards if (c.is_picture or c.kind == "jolly") and not unsafe(c.name))
-        return Brief(remember(story), pictures, shape, self.level, self.voice, seed, mood)
+        return Brief(remember(story), pictures, shape, self.level, self.voice, seed, mood, self.deal)
 
     def _tell(self, brief: Brief) -> Telling:
         if isinstance(self.model, Continuer):
             told = _continue(self.model, brief)
+        elif brief.plays_end_card:
+            told = ask_for_ending(Asker(self.model, brief), brief)
         else:
-            told = ask_in_steps(self.model, brief)
+            told = ask_in_steps(Asker(self.model, brief), brief)
         if told is None:
             lines = [stock_turn(brief, attempt) for attempt in range(8)]
             return Telling(

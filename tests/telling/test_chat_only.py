@@ -3,11 +3,12 @@ import re
 
 import pytest
 
-from narrator import ModelError, open_model
+from narrator import ModelError, open_model, tell_stories
 from narrator.errors import BadReplyError
 from narrator.models.scripted import ScriptedModel
 from narrator.telling import Storyteller, open_sentence
 from narrator.telling.checks import fault
+from narrator.telling.memory import remember
 from narrator.telling.pictures import is_named
 from narrator.telling.safety import unsafe
 from narrator.telling.style import LEVELS
@@ -150,3 +151,25 @@ def test_hints_are_checked_like_turns(story, cards):
 def test_a_title_is_checked_too(story):
     assert teller('Title: "Nora and the Pond"').title(story).text == "Nora and the Pond"
     assert teller("Nora Gets Drunk", "<h1>Nora</h1>").title(story).source == "fallback"
+
+
+def test_a_missing_hand_over_turns_the_models_own_sentence(story, cards):
+    told = teller(*["She walked to the pond and saw a frog. It had a key."] * 9).tell(story, [cards["key"]])
+    assert (told.text, told.source) == ("a frog. It had a key, but", "repaired")
+
+
+def test_a_break_off_has_a_whole_sentence_of_room(story, brief):
+    early = brief("key", level="early")
+    assert fault("... but just then a big red key fell down. Nora tried to", early) is None
+    assert fault("a big red key that fell down there. Nora tried to", early) == "A sentence is too long."
+
+
+def test_a_new_story_is_asked_to_introduce_its_hero(cards):
+    storyteller = teller(*[GOOD] * 9)
+    storyteller.tell(["Once upon a time"], [cards["key"]])
+    assert storyteller.model.prompts[0].messages[-1].content.endswith("Once upon a time, there was")
+
+
+def test_neighbouring_seeds_give_their_heroes_different_names():
+    games = tell_stories(open_model("mock"), count=26, seed=40, players=2)
+    assert len({remember([game.text]).hero for game in games}) == 26

@@ -118,7 +118,18 @@ def test_a_child_is_reminded_of_the_card_but_never_of_spelling(cards):
 
 @pytest.mark.parametrize(
     ("opening", "hero"),
-    [("ther was a gurl called zadie and she", "Zadie"), ("there was a big dog who liked to", "the dog")],
+    [
+        ("ther was a gurl called zadie and she", "Zadie"),
+        ("there was a big dog who liked to", "the dog"),
+        ("a boy lost his kite in the mountins. He", "the boy"),
+        ("a hedgehog met a dog and", "the hedgehog"),
+        ("a cat fownd treasure in", "the cat"),
+        ("a little lost lamb ran home because", "the lamb"),
+        ("there was a big striped zebra. It", "the zebra"),
+        ("in a dark castle there lived a vampire who", "the vampire"),
+        ("there was a fire engine that", "the engine"),
+        ("the children went to", "the children"),
+    ],
 )
 def test_the_hero_is_whoever_the_child_began_with(opening, hero):
     assert remember(["Once upon a time", opening]).hero == hero
