@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Iterator
+from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, WithJsonSchema, field_validator
 
 from narrator.errors import BadReplyError
 from narrator.judging.moods import MOOD_NAMES
@@ -14,9 +15,16 @@ from narrator.models import Download, Model
 from prompts import render
 from rules.cards import MOODS, Mood
 
-_STORY_WORDS = 120
+_STORY_WORDS = 60
 _THOUGHTS = re.compile(r"^.*(?:</think(?:ing)?>|<channel\|>)|<think(?:ing)?>.*$", re.DOTALL)
+# Asked for a bare label, a small model calls most endings a surprise.
+_FEELS = [f"It feels {feeling}" for feeling in ("happy", "sad", "scary", "surprising", "neutral")]
 _NOTHING = ("", "null", "neutral", "no", "n/a")
+
+
+def _label(said: str) -> str:
+    word = said.strip(" \n.*\"'`").lower().removeprefix("it feels ")
+    return "none" if word == "neutral" else MOOD_NAMES.get(word, word)
 
 
 class Answer(BaseModel):
@@ -25,23 +33,21 @@ class Answer(BaseModel):
     model_config = ConfigDict(
         # Servers with strict schemas want every field required. Replies from the others may leave some out.
         json_schema_extra={
-            "required": ["quote", "mood", "second_mood", "sure"],
+            "required": ["mood", "second_mood", "sure", "quote"],
             "additionalProperties": False,
         }
     )
 
-    quote: str = ""
-    mood: Label
+    mood: Annotated[Label, WithJsonSchema({"type": "string", "enum": _FEELS})]
     second_mood: Label = "none"
     sure: bool = True
+    quote: str = ""
+    """Last, or a small model quotes the first words and then judges only those."""
 
     @field_validator("mood", "second_mood", mode="before")
     @classmethod
     def _tidy(cls, value: object) -> object:
-        if not isinstance(value, str):
-            return value
-        word = value.strip(" .").lower()
-        return "none" if word == "neutral" else MOOD_NAMES.get(word, word)
+        return _label(value) if isinstance(value, str) else value
 
     @field_validator("second_mood", mode="before")
     @classmethod
@@ -61,7 +67,7 @@ class ChatReader:
 
     def __init__(self, model: Model) -> None:
         self._model = model
-        self.identity = f"chat-1 {model.name} {model.remote_host or ''}".strip()
+        self.identity = f"chat-2 {model.name} {model.remote_host or ''}".strip()
 
     def downloads(self) -> list[Download]:
         return self._model.downloads()
@@ -76,12 +82,11 @@ class ChatReader:
 
     def _ask(self, ending: str, story: str) -> Answer:
         # As JSON strings, a pupil's words cannot pass for part of the prompt.
-        values = {
-            "ending": json.dumps(ending, ensure_ascii=False),
-            "story": json.dumps(story, ensure_ascii=False),
-        }
+        quoted, before = (json.dumps(text, ensure_ascii=False) for text in (ending, story))
+        passage = f"Story: {before}\nEnding: {quoted}" if story else f"Ending: {quoted}"
         for attempt, name in enumerate(("judge", "judge_again")):
-            reply = self._model.chat(render(name, **values), max_tokens=120, seed=attempt, schema=Answer)
+            prompt = render(name, passage=passage, ending=quoted)  # the mock reads `ending`
+            reply = self._model.chat(prompt, max_tokens=120, seed=attempt, schema=Answer)
             if answer := parse_answer(reply):
                 return answer
         raise BadReplyError("The model's reply did not name one mood, even when asked again.")
@@ -103,8 +108,7 @@ def _call(answer: Answer, card: Mood) -> tuple[Call, float]:
 def parse_answer(reply: str) -> Answer | None:
     """The one answer in a reply: JSON, perhaps inside a fence or prose, or a mood's name and nothing else."""
     reply = _THOUGHTS.sub("", reply)[:10_000]
-    word = reply.strip(" \n.*\"'`").lower()
-    if word in LABELS:
+    if (word := _label(reply)) in LABELS:
         return Answer.model_validate({"mood": word})
     answers = list(_answers(reply))
     return answers[-1] if len({answer.mood for answer in answers}) == 1 else None

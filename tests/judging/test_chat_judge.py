@@ -26,6 +26,8 @@ def check(*replies, card="sad", text=ENDING, story=""):
         '<think>{"mood": "happy"}?</think>{"mood": "sadness"}',
         'It is not happy.</think> {"answer": {"mood": "sad"}}',
         "**Sad.**",
+        '{"mood": "It feels sad", "second_mood": "none", "sure": true, "quote": ""}',
+        "It feels sad.",
     ],
 )
 def test_replies_are_read_however_they_are_wrapped(reply):
@@ -45,6 +47,7 @@ def test_false_as_a_string_is_false():
         '{"mood": "happy"} {"mood": "sad"}',
         '{"mood": "hap',
         "I cannot say",
+        '{"mood": "It feels not happy"}',
     ],
 )
 def test_an_unclear_reply_is_asked_again_and_then_not_judged(reply):
