@@ -13,8 +13,8 @@ from narrator.models import Download, Model
 from narrator.text import one_line
 from rules.cards import MOODS, Mood
 
-# Raise it when a guard or the wording changes, so that stored marks are judged again.
-_VERSION = 2
+# Raise it when a guard, the wording or the arithmetic changes, so that stored marks are judged again.
+_VERSION = 3
 _LETTERS_A_WORD = 12
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060]")
 

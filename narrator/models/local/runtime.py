@@ -19,6 +19,8 @@ def open_session(graph: Path) -> Any:
     options.enable_mem_pattern = False  # every run has another shape
     # Two models share the cores, so an idle one must not keep spinning.
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    # Without VNNI instructions, as on most older PCs, 8-bit products overflow and garble the results.
+    options.add_session_config_entry("session.x64quantprecision", "1")
     if threads := os.environ.get("NARRATOR_THREADS", "").strip():
         options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
     try:
