@@ -25,7 +25,7 @@ _BAD_REPLIES = 3  # in a row, after which the server counts as down
 _ECHO = 14  # words of the start that the reply repeats
 _JSON_TOKENS = 10
 _SUBJECT = 4.4  # an example's word that is rarer than this, on the Zipf scale, is what it is about
-_LETTERS = "([a-zA-Z ,-]|[a-z]'[a-z])+"
+_LETTERS = "([a-zA-Z ,]|[a-z]['-][a-z])+"
 _FIELD = re.compile(r'\{\s*"\w+"\s*:\s*"((?:[^"\\]|\\.)*)', re.DOTALL)
 _TYPOGRAPHY = str.maketrans(
     {"’": "'", "‘": "'", "“": '"', "”": '"', "*": None, "_": None, ";": ",", "—": ", "}

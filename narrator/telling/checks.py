@@ -64,7 +64,7 @@ def wording_fault(text: str, brief: Brief) -> str | None:
     bare = text
     for card in brief.cards:  # a user's card may be called "R2-D2" or "PE kit"
         bare = re.sub(rf"(?<!\w){re.escape(card.name)}(?!\w)", "it", bare, flags=re.IGNORECASE)
-    if not _PLAIN.fullmatch(bare) or not words(bare) or re.search(r"(?<!\w)'", bare):
+    if not _PLAIN.fullmatch(bare) or not words(bare) or re.search(r"(?<!\w)['-]", bare):
         return "Use only plain words."
     if unsafe(text) or unsafe(join_story([brief.memory.unfinished, text])):
         return "It is not fit for children."

@@ -52,9 +52,7 @@ def _lead(told: str, asking: int, brief: Brief, mood: MoodNotes) -> str:
     if not _shows(told, mood) or (brief.hero and words(hero)[-1] not in words(told)):
         lead = brief.chance(f"feeling {asking}").choice(mood.leads).replace("HERO", hero)
         return lead[0].upper() + lead[1:]
-    if brief.last_line.endswith(" that"):
-        return brief.last_line
-    return f"{brief.last_line}, {mood.fate_lead.replace('HERO', hero)}".strip()
+    return mood.fate_lead.replace("LAST_LINE", brief.last_line).replace("HERO", hero)
 
 
 def _worth_keeping(told: str, new: str, lead: str, brief: Brief, mood: MoodNotes) -> str:

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 
@@ -16,6 +17,8 @@ SMALLEST = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 
 def check_games(model, count, most_fallback):
     games = list(tell_stories(model, count=count, seed=1))
+    for game in games:  # for reading, with -s
+        print(game.text, Counter((turn.kind, turn.source) for turn in game.turns), sep="\n")
     told = [turn for game in games for turn in game.turns if turn.kind == "lay"]
     assert all(game.finished for game in games)
     assert len(told) >= 5 * count

@@ -173,3 +173,8 @@ def test_a_new_story_is_asked_to_introduce_its_hero(cards):
 def test_neighbouring_seeds_give_their_heroes_different_names():
     games = tell_stories(open_model("mock"), count=26, seed=40, players=2)
     assert len({remember([game.text]).hero for game in games}) == 26
+
+
+def test_a_dash_cannot_stand_in_for_speech(brief):
+    assert fault("a well-made key. She picked it up, but", brief("key")) is None
+    assert fault("a key. She said, - go on now but", brief("key")) == "Use only plain words."
