@@ -37,13 +37,12 @@ class Asker:
 
     def __init__(self, model: Model, brief: Brief) -> None:
         self._model, self._brief = model, brief
-        self._askings = self._bad_replies = 0
+        self._bad_replies = 0
 
-    def go_on(self, told: str, lead: str, advice: str) -> str:
+    def go_on(self, told: str, lead: str, advice: str, asking: int) -> str:
         """The forced `lead` and the model's words after it. Nothing, if the reply does not join `told`."""
-        self._askings += 1
         try:
-            new = _ask(self._model, self._brief, told, lead, advice, self._askings - 1)
+            new = _ask(self._model, self._brief, told, lead, advice, asking)
         except BadReplyError as error:
             self._bad_replies += 1
             if self._bad_replies == _BAD_REPLIES:
@@ -59,7 +58,8 @@ def _ask(model: Model, brief: Brief, told: str, lead: str, advice: str, asking: 
     # With no sentence open, the last one is repeated: with nothing to go on from, a small model starts again.
     *earlier, start = [*finished, unfinished] if unfinished or not finished else finished
     if lead.startswith("..."):  # the sentence that it breaks off from is best forgotten
-        start = "B" + lead.removeprefix("... b")
+        start = lead.lstrip(". ")
+        start = start[0].upper() + start[1:]
     echo = " ".join(re.sub(r"[^\w,'-]", " ", start.translate(_TYPOGRAPHY)).split()[-_ECHO:])
     start = echo + ("" if unfinished else ".") if echo else "There was"
     if memory.is_new and not told and echo.lower().endswith(" a time"):

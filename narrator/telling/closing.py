@@ -4,6 +4,7 @@ An ending finishes the open sentence, shows its mood, and says what became of th
 one, a small model often tells one more turn, so each part is checked, and a missing one is begun for it.
 """
 
+from narrator.models import Model
 from narrator.telling.asking import ASKINGS, Asker
 from narrator.telling.brief import Brief
 from narrator.telling.checks import fault
@@ -17,14 +18,15 @@ from narrator.text import words
 _JOININGS = 3  # askings before the open sentence is left behind
 
 
-def ask_for_ending(asker: Asker, brief: Brief) -> tuple[str, bool] | None:
+def ask_for_ending(model: Model, brief: Brief) -> tuple[str, bool] | None:
     """A passing ending, and whether any of its words were forced. None if the model gave nothing of use."""
     mood = directions().moods[brief.mood or "happy"]
     told, forced = "", False
+    asker = Asker(model, brief)
     for asking in range(ASKINGS):
         lead = _lead(told, asking, brief, mood)
         advice = "" if _shows(told, mood) else f'Use the word "{mood.words[0]}".'
-        kept = _worth_keeping(told, asker.go_on(told, lead, advice), lead, brief, mood)
+        kept = _worth_keeping(told, asker.go_on(told, lead, advice, asking), lead, brief, mood)
         told, forced = kept, forced or bool(lead and kept != told)
         if _is_closed(told, brief, mood) and fault(told, brief) is None:
             return told, forced

@@ -6,6 +6,7 @@ A strong model gives a whole turn at the first asking. A small one is asked agai
 import re
 from collections.abc import Iterator
 
+from narrator.models import Model
 from narrator.telling.asking import ASKINGS, Asker
 from narrator.telling.brief import Brief
 from narrator.telling.checks import fault, wording_fault
@@ -20,12 +21,13 @@ _JOININGS = 4  # askings before the open sentence is left behind, which is bette
 _PATIENCE = 2  # askings for any other piece before it is forced
 
 
-def ask_in_steps(asker: Asker, brief: Brief) -> tuple[str, bool] | None:
+def ask_in_steps(model: Model, brief: Brief) -> tuple[str, bool] | None:
     """A passing turn, and whether any of its words were forced. None if the model gave nothing of use."""
     told, forced, complaint, stuck = "", False, "", 0
+    asker = Asker(model, brief)
     for asking in range(ASKINGS):
         lead = _lead(told, stuck, brief)
-        new = asker.go_on(told, lead, complaint or _advice(told, brief, asking))
+        new = asker.go_on(told, lead, complaint or _advice(told, brief, asking), asking)
         if turn := _best_turn(told, new, brief):
             return turn, forced or bool(lead)
         kept = _worth_keeping(told, new, brief)

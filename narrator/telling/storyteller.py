@@ -8,7 +8,6 @@ from random import Random
 from narrator.errors import BadReplyError
 from narrator.models import Model
 from narrator.models.drafts import Continuer
-from narrator.telling.asking import Asker
 from narrator.telling.brief import Brief
 from narrator.telling.checks import fault
 from narrator.telling.closing import ask_for_ending
@@ -104,9 +103,9 @@ class Storyteller:
         if isinstance(self.model, Continuer):
             told = _continue(self.model, brief)
         elif brief.plays_end_card:
-            told = ask_for_ending(Asker(self.model, brief), brief)
+            told = ask_for_ending(self.model, brief)
         else:
-            told = ask_in_steps(Asker(self.model, brief), brief)
+            told = ask_in_steps(self.model, brief)
         if told is None:
             lines = [stock_turn(brief, attempt) for attempt in range(8)]
             return Telling(
