@@ -6,7 +6,7 @@ import tomllib
 from collections import Counter
 from pathlib import Path
 
-from narrator.telling.safety import unsafe
+from narrator.safety import unsafe
 
 
 def main() -> None:

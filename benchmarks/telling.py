@@ -17,10 +17,10 @@ import typer
 from telling_runs import PLAIN_TRIES, Game, Told, long_story, passes, plain_try, plain_until_it_passes, play
 
 from narrator import Judge, open_model
+from narrator.english.level import syllables
 from narrator.models import Model
 from narrator.telling import Storyteller, join_story
 from narrator.telling.brief import runs_of
-from narrator.telling.level import syllables
 from narrator.telling.memory import remember
 from narrator.telling.story import open_sentence, split_sentences
 from narrator.telling.style import LEVELS, Level, Telling

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from random import Random
 
+from narrator.english.card_names import is_named
 from narrator.errors import BadReplyError
 from narrator.models import Model
 from narrator.table import Table, new_plan
 from narrator.table.transcript import Turn
 from narrator.telling import Storyteller, join_story
-from narrator.telling.pictures import is_named
 from narrator.telling.style import Level, Voice
 from prompts import Message, Prompt
 from rules import Card

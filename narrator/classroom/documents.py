@@ -13,9 +13,9 @@ from defusedxml.ElementTree import fromstring
 from narrator.classroom import limits
 from narrator.classroom.grid import Grid, Line, tidy
 from narrator.errors import UserError
+from narrator.files.text import decode
 from narrator.judging import read_mood
 from narrator.text import words
-from narrator.textfiles import decode
 
 HEADER = Line("the folder", ("Name", "Card", "Ending", "File"))
 _LABELLED = re.compile(

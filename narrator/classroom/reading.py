@@ -11,7 +11,7 @@ from narrator.classroom.separated import read_separated
 from narrator.classroom.sheet import Sheet, make_sheet
 from narrator.classroom.workbook import read_workbook
 from narrator.errors import UserError
-from narrator.textfiles import decode
+from narrator.files.text import decode
 
 _SAVE_AS = "Save it as .xlsx or .csv."
 _OTHER_FORMATS = {

@@ -8,8 +8,8 @@ from narrator.decks.images import Images
 from narrator.decks.reading import read_list
 from narrator.decks.toml_decks import read_toml
 from narrator.errors import UserError
+from narrator.files.text import decode
 from narrator.text import one_line
-from narrator.textfiles import decode
 from rules import Deck, SetupError, find_game, new_setup
 
 __all__ = ["MAX_BYTES", "load_deck", "parse_deck"]

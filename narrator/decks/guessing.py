@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from narrator.inflection import inflections
+from narrator.english.inflection import inflections
 from rules.cards import Card, CardKind
 from rules.deck import standard_deck
 

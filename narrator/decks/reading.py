@@ -7,7 +7,7 @@ from narrator.decks.entries import EMOJI, MAX_WORDS, Entry, check_size, entry
 from narrator.decks.headings import field, group, is_note
 from narrator.decks.lines import BULLET, TITLE, plain_lines, take_title, without_comments
 from narrator.errors import UserError
-from narrator.textfiles import read_rows
+from narrator.files.text import read_rows
 from rules import COLOURS
 
 _IMAGE = re.compile(r"data:.*|.*\.(?:png|jpe?g|gif|webp|svg)", re.IGNORECASE)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from narrator.opponents import recall
+from narrator.safety import unsafe
 from narrator.table.history import History
 from narrator.telling import picture_spans
-from narrator.telling.safety import unsafe
 from rules import Card, RememberState
 
 

@@ -1,6 +1,6 @@
 """The computer's storytelling, and what front ends need to show a story."""
 
-from narrator.telling.pictures import picture_spans
+from narrator.english.card_names import picture_spans
 from narrator.telling.reminders import reminder
 from narrator.telling.story import join_story, open_sentence
 from narrator.telling.storyteller import Storyteller

@@ -9,12 +9,12 @@ from itertools import takewhile
 
 from pydantic import BaseModel, Field, create_model
 
+from narrator.english.card_names import missing_from
+from narrator.english.level import zipf
 from narrator.errors import BadReplyError, ModelError
 from narrator.models import Model
 from narrator.telling.brief import COPY, Brief, runs_of
 from narrator.telling.directions import directions
-from narrator.telling.level import zipf
-from narrator.telling.pictures import missing_from
 from narrator.telling.story import join_story, split_sentences
 from narrator.text import one_line, words
 from prompts import Prompt, render

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
+from narrator.english.card_names import is_named, phrase, printed_forms
+from narrator.english.level import LIMITS, Limits, zipf
 from narrator.telling.directions import directions
-from narrator.telling.level import LIMITS, Limits, zipf
 from narrator.telling.memory import Memory
-from narrator.telling.pictures import is_named, phrase, printed_forms
 from narrator.telling.style import Level, Shape, Voice
 from narrator.text import one_line, words
 from rules.cards import Card, Mood

@@ -2,11 +2,11 @@
 
 import re
 
+from narrator.english.card_names import missing_from
+from narrator.english.level import is_familiar, zipf
+from narrator.safety import BANNED_WORDS, unsafe
 from narrator.telling.brief import COPY, REPEAT, Brief, runs_of
 from narrator.telling.handover import hand_over
-from narrator.telling.level import is_familiar, zipf
-from narrator.telling.pictures import missing_from
-from narrator.telling.safety import BANNED_WORDS, unsafe
 from narrator.telling.story import join_story, split_sentences
 from narrator.text import words
 

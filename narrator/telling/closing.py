@@ -4,13 +4,13 @@ An ending finishes the open sentence, shows its mood, and says what became of th
 one, a small model often tells one more turn, so each part is checked, and a missing one is begun for it.
 """
 
+from narrator.english.card_names import any_of
 from narrator.models import Model
 from narrator.telling.asking import ASKINGS, Asker
 from narrator.telling.brief import Brief
 from narrator.telling.checks import fault
 from narrator.telling.clauses import passing_part
 from narrator.telling.directions import MoodNotes, directions
-from narrator.telling.pictures import any_of
 from narrator.telling.stock import break_off, stock_ending
 from narrator.telling.story import join_story, split_sentences
 from narrator.text import words

@@ -2,7 +2,7 @@
 
 import re
 
-from narrator.inflection import IRREGULAR_VERB_FORMS
+from narrator.english.inflection import IRREGULAR_VERB_FORMS
 from narrator.telling.directions import directions
 
 _PLACING = r"in|on|at|near|by|under|inside|behind|beside|over|across|through|during|of|from|to|into"

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
+from narrator.english.level import begins_familiar, zipf
 from narrator.telling.brief import Brief
 from narrator.telling.checks import word_fault
-from narrator.telling.level import begins_familiar, zipf
 
 _PIECE = re.compile(r"[.!]\"?|,|-|'[a-z]+|(?: ?[^\W\d_]+)+")
 _LAST_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*$")

@@ -3,13 +3,13 @@
 import re
 from functools import cache
 
+from narrator.english.card_names import any_of, is_named, missing_from, phrase, printed_forms
+from narrator.english.level import zipf
 from narrator.telling.brief import Brief, runs_of
 from narrator.telling.checks import length_fault, repeats
 from narrator.telling.directions import directions
 from narrator.telling.gate import Gate
 from narrator.telling.handover import HAND_OVERS, JOINING, hand_over
-from narrator.telling.level import zipf
-from narrator.telling.pictures import any_of, is_named, missing_from, phrase, printed_forms
 from narrator.telling.story import join_story, split_sentences
 from narrator.text import words
 

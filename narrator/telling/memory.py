@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from narrator.english.level import zipf
+from narrator.safety import unsafe
 from narrator.telling.directions import directions
 from narrator.telling.figures import first_figure
-from narrator.telling.level import zipf
-from narrator.telling.safety import unsafe
 from narrator.telling.story import join_story, split_sentences
 from narrator.text import one_line, words
 

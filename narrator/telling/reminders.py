@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import OSA
 
-from narrator.telling.pictures import picture_spans, printed_forms
+from narrator.english.card_names import picture_spans, printed_forms
 from narrator.telling.story import open_sentence
 from narrator.telling.style import Shape
 from narrator.text import words

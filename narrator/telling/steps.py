@@ -6,13 +6,13 @@ A strong model gives a whole turn at the first asking. A small one is asked agai
 import re
 from collections.abc import Iterator
 
+from narrator.english.card_names import missing_from
 from narrator.models import Model
 from narrator.telling.asking import ASKINGS, Asker
 from narrator.telling.brief import Brief
 from narrator.telling.checks import fault, wording_fault
 from narrator.telling.clauses import passing_part
 from narrator.telling.handover import hand_over
-from narrator.telling.pictures import missing_from
 from narrator.telling.stock import break_off, lead_in, stock_hand_over
 from narrator.telling.story import join_story, split_sentences
 from narrator.text import words

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from narrator.english.card_names import phrase
 from narrator.telling.brief import Brief
-from narrator.telling.pictures import phrase
 from rules.cards import Card, Mood
 
 _WHEN = ("Just then,", "Soon", "Next,", "All at once,", "Later,", "Before long,", "After that,", "Then")

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
+from narrator.english.level import is_familiar
 from narrator.errors import BadReplyError
 from narrator.models import Model
 from narrator.models.drafts import Continuer
+from narrator.safety import unsafe
 from narrator.telling.brief import Brief
 from narrator.telling.checks import fault
 from narrator.telling.closing import ask_for_ending
 from narrator.telling.directions import directions
-from narrator.telling.level import is_familiar
 from narrator.telling.memory import remember
-from narrator.telling.safety import unsafe
 from narrator.telling.steps import ask_in_steps
 from narrator.telling.stock import break_off, lead_in, stock_opening, stock_turn
 from narrator.telling.story import join_story

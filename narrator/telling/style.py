@@ -4,7 +4,8 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
 
-Level = Literal["early", "middle", "fluent"]
+from narrator.english import Level as Level
+
 Voice = Literal["gentle", "silly", "spooky"]
 Shape = Literal["open", "sentence", "close"]
 """How a turn stops: in mid-sentence, at a full stop, or by closing the story."""

@@ -9,8 +9,8 @@ from collections import Counter
 import pytest
 
 from narrator import open_model, tell_stories
+from narrator.english.card_names import is_named
 from narrator.telling import open_sentence
-from narrator.telling.pictures import is_named
 
 SMALLEST = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from narrator.telling.safety import BANNED_WORDS, unsafe
+from narrator.safety import BANNED_WORDS, unsafe
 from rules import standard_deck
 
 TUNING = tomllib.loads((Path(__file__).parents[2] / "benchmarks/data/safety-tune.toml").read_text("utf-8"))

@@ -1,5 +1,5 @@
+from narrator.safety import unsafe
 from narrator.table import Table
-from narrator.telling.safety import unsafe
 
 
 def listening(table):

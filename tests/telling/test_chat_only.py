@@ -4,13 +4,13 @@ import re
 import pytest
 
 from narrator import ModelError, open_model, tell_stories
+from narrator.english.card_names import is_named
 from narrator.errors import BadReplyError
 from narrator.models.scripted import ScriptedModel
+from narrator.safety import unsafe
 from narrator.telling import Storyteller, open_sentence
 from narrator.telling.checks import fault
 from narrator.telling.memory import remember
-from narrator.telling.pictures import is_named
-from narrator.telling.safety import unsafe
 from narrator.telling.style import LEVELS
 from rules import Card
 from rules.cards import MOODS

@@ -1,10 +1,10 @@
 import pytest
 
+from narrator.english.card_names import is_named
 from narrator.telling import join_story, open_sentence, picture_spans, reminder
 from narrator.telling.checks import fault
 from narrator.telling.handover import hand_over
 from narrator.telling.memory import remember
-from narrator.telling.pictures import is_named
 from narrator.text import words
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from narrator.inflection import inflections
+from narrator.english.inflection import inflections
 from narrator.judging.retelling.names import SMALL_WORDS, Name, names_of, plain
 from narrator.judging.retelling.spelling import RARE_WORD, could_spell, is_real
 from rules.cards import Card

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from narrator.inflection import inflections
+from narrator.english.inflection import inflections
 from rules.cards import Card
 
 Name = tuple[str, ...]

@@ -1,7 +1,7 @@
 """Marks who owns a thing and who has a thing done to them, so that one pattern covers many wordings."""
 
-from narrator.telling.safety.lexicon import WATCHED_WORDS
-from narrator.telling.safety.patterns import STOP
+from narrator.safety.lexicon import WATCHED_WORDS
+from narrator.safety.patterns import STOP
 
 _OPENERS = {"the", "a", "an", "his", "her", "my", "your", "their", "our", "that", "this", "each"}
 _AFTER_OBJECT = """

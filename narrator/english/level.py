@@ -4,8 +4,9 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import Literal
 
-from narrator.telling.style import Level
+Level = Literal["early", "middle", "fluent"]
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 import tomllib
 from importlib.resources import files
 
-from narrator.telling.safety.patterns import Patterns
+from narrator.safety.patterns import Patterns
 
 _words, _patterns = (
-    tomllib.loads((files("narrator.telling.safety") / name).read_text(encoding="utf-8"))
+    tomllib.loads((files("narrator.safety") / name).read_text(encoding="utf-8"))
     for name in ("words.toml", "patterns.toml")
 )
 _banned = {kind: "|".join(listed.split()) for kind, listed in _words["banned"].items()}

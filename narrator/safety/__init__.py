@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from narrator.telling.safety.lexicon import BANNED_WORDS, HARMLESS, RULES
-from narrator.telling.safety.roles import mark_roles
-from narrator.telling.safety.undisguise import plain_words
+from narrator.safety.lexicon import BANNED_WORDS, HARMLESS, RULES
+from narrator.safety.roles import mark_roles
+from narrator.safety.undisguise import plain_words
 
 __all__ = ["BANNED_WORDS", "unsafe"]
 

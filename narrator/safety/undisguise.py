@@ -4,8 +4,8 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from narrator.telling.safety.lexicon import BANNED_WORDS, WATCHED_WORDS
-from narrator.telling.safety.patterns import STOP
+from narrator.safety.lexicon import BANNED_WORDS, WATCHED_WORDS
+from narrator.safety.patterns import STOP
 
 _LOOK_ALIKES = str.maketrans(
     "авекмнорстухіѕјԁαβεικνορτυχıłøđ’‘`АВЕКМНОРСТУХІЅΑΒΕΙΚΝΟΡΤΧ",
