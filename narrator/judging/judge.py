@@ -57,9 +57,7 @@ class Judge:
             readings = self._reader.read(ending, f"{story} {earlier}".strip()[-most_letters:])
         except ModelError as error:
             tip = "This is not your fault. Keep your ending, and try again soon."
-            return {
-                card: self._not_judged(card, one_line(str(error)), tip, model_failed=True) for card in MOODS
-            }
+            return {card: self._not_judged(card, one_line(str(error)), tip, type(error)) for card in MOODS}
         flaw = guards.flaw(ending, repaired, story)
         note = f" This is a long text, so I judged its last {len(ending.split())} words." if earlier else ""
         return {card: self._verdict(card, readings[card], flaw, closing, note) for card in MOODS}
@@ -84,7 +82,9 @@ class Judge:
             model=self._name,
         )
 
-    def _not_judged(self, card: Mood, reason: str, tip: str, *, model_failed: bool = False) -> Verdict:
+    def _not_judged(
+        self, card: Mood, reason: str, tip: str, error_type: type[ModelError] | None = None
+    ) -> Verdict:
         return Verdict(
             card=card,
             verdict="not_judged",
@@ -93,7 +93,8 @@ class Judge:
             reason=reason,
             tip=tip,
             model=self._name,
-            model_failed=model_failed,
+            model_failed=error_type is not None,
+            error_type=error_type,
         )
 
 

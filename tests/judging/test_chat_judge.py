@@ -61,6 +61,11 @@ def test_an_unclear_reply_is_asked_again_and_then_not_judged(reply):
 def test_a_failure_is_not_judged_with_its_cause(error):
     verdict, _ = check(error)
     assert (verdict.verdict, verdict.reason, verdict.model_failed) == ("not_judged", str(error), True)
+    assert (verdict.error_type, verdict.outage) == (type(error), type(error) is ModelError)
+    fields = {"card", "verdict", "mood", "confidence", "reason", "tip", "model", "model_failed"}
+    assert (
+        set(json.loads(verdict.model_dump_json())) == set(verdict.model_json_schema()["properties"]) == fields
+    )
 
 
 def test_a_surprise_can_also_be_happy():
