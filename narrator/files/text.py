@@ -1,6 +1,5 @@
-"""Text files as people really save them: any encoding, line ending and separator."""
+"""Bytes to text."""
 
-import codecs
 import csv
 import io
 import re
@@ -8,72 +7,41 @@ import unicodedata
 from collections import Counter
 from itertools import islice
 
+import chardet
+
 from narrator.errors import UserError
 
-# UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
+# Central European is left out: offered it, the detector turns one Western file in ten into it.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman"),
+    *("cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "big5"),
 )
-_LATIN = ("cp1252", "mac_roman", "cp1250")
-_OTHER_SCRIPTS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "big5")
-_BINARY = (b"PK\x03\x04", b"%PDF-", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"{\\rtf")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_STRAY_BYTE = re.compile(r"[\udc80-\udcff]")
-_SAMPLE = 65536
-_SEPARATORS = "\t;,|"
+_SAMPLE_CHARS = 65_536
 
-# What a wrong code page leaves in or beside a word: "JosŽ", "donÕt", "S¿ren", "Micha³".
-_GARBLED = re.compile(
-    r"[a-z][À-ÖØ-ÞŠŽŒŸŁŚŹŻĄĘĆŃČŘŤ]"
-    r"|[^\W\d_][ƒ†‡ˆ‰‹›˜¡¢£¤¥¦§¨¬¯±³µ¶·¸¹¿‚„‘∞≤≥∂∑∏∫Ω√≈∆◊ﬁﬂ˘˙˚˝˛ˇı]"
-    r"|[ƒ†‡ˆ‰˜¢£¤¥¦§¨¬¯±³¶¸¹∞≤≥∂∑∏∫√≈∆◊˘˙˚˝˛ˇ][^\W\d_]"
-    r"|[ÒÔ][A-Z][a-z]|[.!?,][ÓÕ](?!\w)|(?<=[a-z])[šž](?![a-z])"
-    r"|\ufffd"
-)
+
+def _encoding(data: bytes) -> str:
+    alike = data.replace(b"\r", b"\n")  # or the kind of line end sways the guess
+    return chardet.detect(alike, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
 
 
 def decode(data: bytes, name: str) -> str:
     """The file's text, composed (NFC) and with plain line ends."""
-    text = "\x00" * len(data) if data.startswith(_BINARY) else _decode(data)
-    text = text.rstrip("\x00") or text  # some programs pad a file's end
-    if len(_CONTROL.findall(text[:_SAMPLE])) * 50 > len(text[:_SAMPLE]):
+    text = data.decode(_encoding(data), errors="replace").rstrip("\x00\x1a")  # some programs pad the end
+    if len(_CONTROL.findall(text, 0, _SAMPLE_CHARS)) * 50 > min(len(text), _SAMPLE_CHARS):
         raise UserError(f"{name} is not a plain text file. Save it as CSV or as plain text, and try again.")
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\x00", "").replace("\ufeff", "")
-    return unicodedata.normalize("NFC", text.rstrip("\x1a"))
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", ""))
 
 
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, errors="replace")
-    # Without a mark, UTF-16 shows in the zero half of each Latin letter.
-    even, odd = data[:_SAMPLE:2].count(0), data[1:_SAMPLE:2].count(0)
-    if max(even, odd) > max(min(len(data), _SAMPLE) // 8, 4 * min(even, odd)):
-        return data.decode("utf-16-le" if odd > even else "utf-16-be", errors="replace")
-    text = data.decode("utf-8", errors="surrogateescape")
-    strays = len(_STRAY_BYTE.findall(text))
-    if not strays:
-        return text
-    if len(text) - len(text.encode("ascii", errors="ignore")) >= 2 * strays:
-        # UTF-8 with a little Windows text pasted in.
-        return _STRAY_BYTE.sub(lambda m: bytes([ord(m[0]) - 0xDC00]).decode("cp1252", errors="replace"), text)
-    return data.decode(_code_page(data[:_SAMPLE]), errors="replace")
+def encoding_note(data: bytes, name: str) -> str:
+    """What to tell the user if the file's accents had to be guessed."""
+    if data.isascii() or _encoding(data).lower().startswith("utf"):
+        return ""
+    return f"{name} is not saved as UTF-8. If an accent or a quotation mark looks wrong, save it as UTF-8."
 
 
-def _code_page(sample: bytes) -> str:
-    """Detectors guess wildly from a few accents, so Windows Western wins unless it reads badly."""
-    in_runs = sum(map(len, re.findall(rb"[\x80-\xff]{3,}", sample)))
-    if in_runs * 3 > len(re.findall(rb"[\x80-\xff]", sample)):
-        from charset_normalizer import from_bytes
-
-        lines = b"\n".join(re.findall(rb"[\x80-\xff][\x40-\xff ]*", sample))
-        if best := from_bytes(lines, cp_isolation=list(_OTHER_SCRIPTS)).best():
-            return best.encoding
-    return min(_LATIN, key=lambda page: len(_GARBLED.findall(sample.decode(page, errors="replace"))))
+# The deck reader is the last user of what follows.
+_SAMPLE, _SEPARATORS = _SAMPLE_CHARS, "\t;,|"
 
 
 def read_rows(text: str, name: str) -> list[list[str]]:
