@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict
 
 Colour = Literal["blue", "yellow", "green", "pink"]
 Mood = Literal["happy", "sad", "scary", "surprise"]
+PartOfSpeech = Literal["noun", "verb", "adjective", "adverb"]
 CardKind = Literal["character", "place", "thing", "action", "end", "once", "wild", "jolly"]
 
 COLOURS: tuple[Colour, ...] = get_args(Colour)
@@ -20,10 +21,14 @@ class Card(BaseModel):
     """As printed: "message in a bottle"."""
     kind: CardKind = "thing"
     colour: Colour | None = None
+    part_of_speech: PartOfSpeech | None = None
+    """Given by a word list. Otherwise an action is a verb, and a picture is a noun."""
     noun: str = ""
     """The main noun of a longer name: "bottle"."""
     phrase: str = ""
     """How a story first mentions it, where "a" and the name would be wrong: "some footprints"."""
+    meaning: str = ""
+    """A definition or translation, printed under the name."""
     other_names: tuple[str, ...] = ()
     emoji: str = ""
     image: str = ""

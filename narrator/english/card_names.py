@@ -1,59 +1,73 @@
-"""Finding a card's picture in what somebody told."""
+"""A card's word: how it is spoken of, and where somebody has told it."""
 
 import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from rules.cards import Card
+from narrator.english.inflection import base_forms, forms, verb_form
+from narrator.english.spelling import SMALL_WORDS, could_spell, is_shaky
+from rules.cards import Card, PartOfSpeech
 
-_IRREGULAR = {
-    "falling": ("fall", "falls", "fell", "fallen"),
-    "hiding": ("hide", "hides", "hid", "hidden"),
-    "swimming": ("swim", "swims", "swam", "swum"),
-    "running": ("run", "runs", "ran"),
-    "flying": ("fly", "flies", "flew"),
-    "singing": ("sing", "sings", "sang"),
-    "sleeping": ("sleep", "sleeps", "slept"),
-    "digging": ("dig", "digs", "dug"),
-    "eating": ("eat", "eats", "ate"),
-}
+_WORD = re.compile(r"[^\W\d_]+")
 
 
-def _inflections(word: str, is_action: bool) -> list[str]:
-    if is_action:
-        if word in _IRREGULAR or not word.endswith("ing"):
-            return [word, *_IRREGULAR.get(word, ())]
-        return [word, f"{word[:-3]}ed"]
-    if word.endswith("s") and not word.endswith(("ss", "us", "is")):
-        # Glasses are not a glass.
-        return [word] if word.endswith("es") else [word, word[:-1]]
-    if re.search(r"[^aeiou]y$", word):
-        return [word, f"{word[:-1]}ies"]
-    return [word, word + ("es" if word.endswith(("s", "x", "ch", "sh")) else "s")]
+@lru_cache(maxsize=1024)
+def part_of_speech(card: Card) -> PartOfSpeech:
+    if card.part_of_speech:
+        return card.part_of_speech
+    if card.kind == "action":
+        return "adjective" if card.name in ("lost", "stuck") else "verb"
+    if card.kind != "thing" or card.emoji or card.drawing:
+        return "noun"
+    # A word invented for the jolly, or one from a deck saved before cards had parts of speech.
+    if card.phrase == card.noun != card.name and card.noun.endswith("ing"):
+        return "verb"
+    known = base_forms(card.name)
+    return "noun" if "noun" in known else next(iter(known), "noun")
+
+
+def _name_forms(name: str, part: PartOfSpeech) -> list[str]:
+    """Only one word of a longer name changes: "bowls of soup", "jumped up"."""
+    parts = name.lower().split(" ")
+    joins = (at for at, word in enumerate(parts) if at and word in ("of", "in", "at", "on", "with"))
+    head = 0 if part == "verb" else next(joins, len(parts)) - 1
+    return [" ".join([*parts[:head], form, *parts[head + 1 :]]) for form in forms(parts[head], part)]
 
 
 @lru_cache(maxsize=1024)
 def printed_forms(card: Card) -> tuple[str, ...]:
     """The words by which a child can spot the card: its printed name, its main noun and their forms."""
-    forms = [card.name, *_inflections(card.noun or card.name, card.kind == "action")]
-    return tuple(dict.fromkeys(forms))
+    part = part_of_speech(card)
+    main = _name_forms(card.noun if card.noun and part == "noun" else card.name, part)
+    return tuple(dict.fromkeys([card.name, *(form for form in main if form != card.name.lower())]))
 
 
 def phrase(card: Card) -> str:
-    """How a story first mentions the picture."""
-    if card.phrase or card.kind == "action":
-        return card.phrase or card.name
-    return f"{'an' if card.name[:1].lower() in 'aeiou' else 'a'} {card.name}"
+    """How a story first mentions the card: "a dog", "some lava", "running", "enormous"."""
+    part = part_of_speech(card)
+    if part != "noun":
+        if card.phrase and is_named(card, card.phrase) and not re.match("an? |some ", card.phrase):
+            return card.phrase
+        return verb_form(card.name, "ing") if part == "verb" else card.name
+    return card.phrase or f"{'an' if card.name[:1].lower() in 'aeiou' else 'a'} {card.name}"
+
+
+def mention(card: Card) -> str:
+    """How a hint or a remark speaks of the card: the dog, but “believe”."""
+    if part_of_speech(card) != "noun" or card.phrase == card.name:
+        return f"“{card.name}”"
+    return "the " + re.sub(r"^(an?|the|some) ", "", card.name, flags=re.IGNORECASE)
 
 
 @lru_cache(maxsize=4096)
-def any_of(forms: tuple[str, ...]) -> re.Pattern[str]:
+def any_of(names: tuple[str, ...]) -> re.Pattern[str]:
     """Matches one of these words or phrases, whole, in any case."""
-    longest_first = sorted(forms, key=len, reverse=True)
+    longest_first = sorted(names, key=len, reverse=True)
     return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)", re.IGNORECASE)
 
 
 def is_named(card: Card, text: str) -> bool:
+    """Strictly, as a computer's turn must: by a printed form, rightly spelt."""
     return any_of(printed_forms(card)).search(text) is not None
 
 
@@ -61,18 +75,42 @@ def missing_from(text: str, cards: Sequence[Card]) -> list[Card]:
     return [card for card in cards if not is_named(card, text)]
 
 
+def is_meant(card: Card, text: str) -> bool:
+    """Forgivingly, for people: by any of the card's names, however it is spelt."""
+    return bool(picture_spans(text, [card]))
+
+
 def picture_spans(text: str, cards: Sequence[Card]) -> list[tuple[int, int, Card]]:
-    """Where each picture is named, in order and without overlaps. People may use a card's other names."""
-    found = []
-    for card in cards:
-        if card.is_picture or card.kind == "jolly":
-            others = [form for name in card.other_names for form in _inflections(name, card.kind == "action")]
-            matches = list(any_of(printed_forms(card)).finditer(text))
-            found += [
-                (*m.span(), card) for m in matches or (any_of(tuple(others)).finditer(text) if others else ())
-            ]
+    """Where each picture is meant, in order and without overlaps."""
+    found = [
+        (*span, card)
+        for card in cards
+        if card.is_picture or card.kind == "jolly"
+        for span in _spans(card, text)
+    ]
     spans: list[tuple[int, int, Card]] = []
     for span in sorted(found, key=lambda span: (span[0], -span[1])):
         if not spans or span[0] >= spans[-1][1]:
             spans.append(span)
     return spans
+
+
+@lru_cache(maxsize=4096)
+def _spans(card: Card, text: str) -> list[tuple[int, int]]:
+    others = tuple(form for name in card.other_names for form in _name_forms(name, part_of_speech(card)))
+    for names in filter(None, (printed_forms(card), others)):
+        if exact := [match.span() for match in any_of(names).finditer(text)]:
+            return exact
+    names = (*printed_forms(card), *(name for name in card.other_names if len(name) > 4))
+    told = list(_WORD.finditer(text))
+    shaky = is_shaky(word[0].lower() for word in told)
+    for length in (1, 2):  # "neck lis"
+        runs = (told[at : at + length] for at in range(len(told) - length + 1))
+        if misspelt := [
+            (run[0].start(), run[-1].end())
+            for run in runs
+            if SMALL_WORDS.isdisjoint(written := [word[0].lower() for word in run])
+            and any(could_spell(" ".join(written), name.lower(), shaky=shaky) for name in names)
+        ]:
+            return misspelt
+    return []

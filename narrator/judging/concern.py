@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from narrator.judging.spelling import repair
+from narrator.english import corrected_text
 from narrator.text import one_line
 
 # Raise it when the signs change, so that remembered marks are looked at again.
@@ -51,7 +51,7 @@ def signs_in(passage: str) -> dict[str, float]:
 def _passages(text: str) -> Iterator[str]:
     """Overlapping, and short, so that the weak signs of a long story do not add up."""
     text = _CHARACTER_SPEAKS.sub(" the", one_line(text[-_MOST_CHARS:]))
-    for spelling in dict.fromkeys((text, repair(text))):
+    for spelling in dict.fromkeys((text, corrected_text(text))):
         tokens = re.findall(r"[^\W_]+|\.", re.sub(r"[.!?]+", ".", re.sub("['’`]", "", spelling.lower())))
         step = _PASSAGE_WORDS // 2
         for start in range(0, max(len(tokens) - step, 1), step):

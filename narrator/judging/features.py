@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from narrator.english import corrected_text
 from narrator.judging.entailment import Entailer
 from narrator.judging.heads import Features, Floats
 from narrator.judging.passages import last_part, last_turn, left_open, without_sign_off
-from narrator.judging.spelling import repair
 from narrator.models.local import LocalModel
 from prompts import render
 
@@ -31,7 +31,7 @@ class Passage:
 
     @classmethod
     def of(cls, ending: str, story: str) -> "Passage":
-        return cls(without_sign_off(repair(ending)), repair(last_part(story, _STORY_WORDS)))
+        return cls(without_sign_off(corrected_text(ending)), corrected_text(last_part(story, _STORY_WORDS)))
 
     @property
     def closing(self) -> "Passage":

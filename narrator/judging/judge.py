@@ -2,12 +2,12 @@
 
 import re
 
+from narrator.english import corrected_text
 from narrator.errors import ModelError, UserError
 from narrator.judging import feedback, guards
 from narrator.judging.chat import ChatReader
 from narrator.judging.passages import last_part, phrases
 from narrator.judging.reading import Reader, Reading
-from narrator.judging.spelling import repair
 from narrator.judging.verdict import Verdict
 from narrator.models import Download, Model
 from narrator.text import one_line
@@ -48,7 +48,7 @@ class Judge:
         most_letters = self._reader.limit * _LETTERS_A_WORD
         ending = last_part(text[-most_letters:], self._reader.limit)
         earlier = text.removesuffix(ending).strip()
-        repaired, closing = repair(ending), phrases(ending)[-1]
+        repaired, closing = corrected_text(ending), phrases(ending)[-1]
 
         if why := guards.refusal(text, repaired):
             quote = guards.order_in(text) or closing

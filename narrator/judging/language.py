@@ -1,8 +1,6 @@
 """Telling English, however it is spelt, from other languages and from gibberish."""
 
-import re
-from functools import lru_cache
-
+from narrator.english import commonness, is_mashed
 from narrator.text import words
 
 # Written in Latin letters. Other scripts are told by their letters alone.
@@ -26,15 +24,6 @@ _OTHERS = (
     "fi",
 )
 _LAST_LATIN = "\u024f"
-_KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
-
-
-@lru_cache(maxsize=20_000)
-def commonness(word: str, language: str = "en") -> float:
-    """The Zipf frequency: 7 for "the", 4 for "dragon", 0 for a word never seen."""
-    from wordfreq import zipf_frequency  # slow to import
-
-    return float(zipf_frequency(word, language, wordlist="best" if language == "en" else "small"))
 
 
 def is_foreign(text: str) -> bool:
@@ -64,15 +53,3 @@ def is_gibberish(text: str) -> bool:
     real = [word for word in found if commonness(word) >= 2.8 and not is_mashed(word)]
     # A name is no word of English either, so a very short text gets the benefit of the doubt.
     return len(real) < len(found) / 2 or (len(found) > 2 and len(real) == len(found) / 2)
-
-
-def is_mashed(word: str) -> bool:
-    """Whether the letters look like a hand run over the keyboard."""
-    if len(word) == 1:
-        return word not in "aiu"
-    if commonness(word) >= 4.2:
-        return False
-    runs = (row[start : start + 4] for row in _KEY_ROWS for start in range(len(row) - 3))
-    return bool(re.search(r"^[^aeiouy]+$|[^aeiouy']{6}|^(.{1,3})\1{2,}$", word)) or (
-        commonness(word) < 3 and any(run in word or run[::-1] in word for run in runs)
-    )

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from narrator.english import corrected_text
 from narrator.judging import Judge, read_mood
-from narrator.judging.spelling import repair
 from narrator.models.scripted import ScriptedModel
 
 
@@ -95,7 +95,7 @@ def test_real_endings_get_past_the_guards(text):
     ],
 )
 def test_spelling_is_mended_and_real_words_and_names_are_kept(written, meant):
-    assert repair(written) == meant
+    assert corrected_text(written) == meant
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import BaseModel, ConfigDict
 
+from narrator.english import mention
 from narrator.judging.retelling.mentions import Finder, Mention
 from narrator.judging.retelling.names import plain
 from rules.cards import Card
@@ -43,7 +44,7 @@ class Retelling(BaseModel):
 
 
 def check_retelling(text: str, pictures: Sequence[Card], pieces: Sequence[str] = ()) -> Retelling:
-    """Whether `text` has every picture in order (GR-2). `pieces[i]` is what was told for `pictures[i]`."""
+    """Whether `text` has every picture in order. `pieces[i]` is what was told for `pictures[i]`."""
     remembered = Retelling(passed=True, reason="Every picture is there, in the right order.")
     if _word_for_word(text, pieces[: len(pictures)], len(pictures)):
         return remembered
@@ -87,17 +88,17 @@ def _out_of_order(
     places: dict[int, list[int]] = {}
     for picture, found in enumerate(mentions):
         places[picture] = []
-        for mention in found:
-            places[picture].append(mention.at)
-            if mention.sure and picture not in told_early and not _looks_ahead(words, mention.at):
+        for at, sure in found:
+            places[picture].append(at)
+            if sure and picture not in told_early and not _looks_ahead(words, at):
                 break
 
     # The longest run of pictures in order: whatever it leaves out has moved.
     runs: list[list[tuple[int, int]]] = [[]]
     for picture, options in places.items():
         for run in runs[::-1]:
-            at = next((at for at in options if not run or at > run[-1][1]), None)
-            if at is None:
+            at = next((at for at in options if not run or at > run[-1][1]), -1)
+            if at < 0:
                 continue
             if len(run) + 1 == len(runs):
                 runs.append([*run, (picture, at)])
@@ -123,14 +124,10 @@ def _looks_ahead(words: Sequence[str], at: int) -> bool:
 def _why(missed: Sequence[Card], swapped: Sequence[tuple[Card, Card]]) -> str:
     sentences = []
     if missed:
-        *others, last = (_the(card) for card in missed)
+        *others, last = (mention(card) for card in missed)
         listed = f"{', '.join(others)} and {last}" if others else last
         sentences.append(f"The retelling left out {listed}.")
-    sentences += [f"{_the(first)} came before {_the(second)} in the story." for first, second in swapped]
+    sentences += [
+        f"{mention(first)} came before {mention(second)} in the story." for first, second in swapped
+    ]
     return " ".join(sentence[0].upper() + sentence[1:] for sentence in sentences)
-
-
-def _the(card: Card) -> str:
-    if card.kind == "action":
-        return f"“{card.name}”"
-    return "the " + re.sub(r"^(an?|the|some) ", "", card.name, flags=re.IGNORECASE)

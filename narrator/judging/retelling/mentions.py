@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from narrator.english.inflection import inflections
-from narrator.judging.retelling.names import SMALL_WORDS, Name, names_of, plain
-from narrator.judging.retelling.spelling import RARE_WORD, could_spell, is_real
+from narrator.english import SMALL_WORDS, could_spell, inflections, is_shaky, is_word
+from narrator.judging.retelling.names import Name, names_of, plain
 from rules.cards import Card
 
 CLUE_SPAN = 8
@@ -53,9 +52,7 @@ class Finder:
                 at: told
                 for at, word in enumerate(words)
                 for told in telling
-                if word in inflections(told)
-                or told in inflections(word)
-                or could_spell(word, told, shaky=False)
+                if word in inflections(told) or told in inflections(word) or could_spell(word, told)
             }
             if len(set(hits.values())) * 3 >= len(telling):
                 mentions[picture] = sorted([*mentions[picture], *(Mention(at, False) for at in hits)])
@@ -85,15 +82,11 @@ class Finder:
                 unread.append(at)
             at += length or 1
 
-        shaky = sum(not is_real(word, RARE_WORD) for word in set(words) - as_written) >= 2
+        shaky = is_shaky(set(words) - as_written)
         read: dict[str, list[int]] = {}
         for at in unread:
             tries = [words[at]] if words[at] not in as_written else []
-            if (
-                at + 1 < len(words)
-                and words[at + 1] not in SMALL_WORDS
-                and not all(map(is_real, words[at : at + 2]))
-            ):
+            if at + 1 < len(words) and words[at + 1] not in SMALL_WORDS:
                 tries.append(words[at] + " " + words[at + 1])
             for written in tries:
                 if written not in read:
@@ -113,22 +106,15 @@ class Finder:
         return len(words) == length and "".join(words) in self._forms
 
     def _misspelt(self, written: str, shaky: bool) -> Iterator[int]:
-        joined = written.replace(" ", "")
         for picture, names in enumerate(self._names):
-            for name in names.own | names.other:
-                meant = "".join(name)
-                # Two words are only ever a long name taken apart, and a loose name needs a plain misspelling.
-                if (joined != written and len(meant) < max(7, len(joined) - 1)) or (
-                    name not in names.own and len(meant) < (6 if is_real(joined) else 4)
-                ):
-                    continue
-                if could_spell(joined, meant, shaky=shaky and name in names.own) or (
-                    joined[-1] in "sz"
-                    and not is_real(joined, RARE_WORD)
-                    and could_spell(joined[:-1], meant, shaky=False)
-                ):
-                    yield picture
-                    break
+            # A loose name needs a plain misspelling.
+            loose = (
+                name for name in map("".join, names.other) if len(name) >= (6 if is_word(written) else 4)
+            )
+            if any(could_spell(written, form, shaky=shaky) for form in names.printed) or any(
+                could_spell(written, name) for name in loose
+            ):
+                yield picture
 
 
 def _given_name(piece: str, at: int) -> Name:

@@ -8,15 +8,10 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from narrator.english.inflection import inflections
+from narrator.english import SMALL_WORDS, forms, inflections, part_of_speech, printed_forms, verb_form
 from rules.cards import Card
 
 Name = tuple[str, ...]
-_SMALL_WORDS = """
-a an the some of in on at to with from for and or but so that this it its he she they him her them his their
-my your our i you we was were is are be been had has have did do then there when who which because as by up
-out into not no very once upon time one day named called would could where while here"""
-SMALL_WORDS = frozenset(_SMALL_WORDS.split())
 # Chinese and Japanese have no spaces, so each character is a word. So is each emoji.
 _WORD = re.compile(r"[\u3040-\u9fff\u2600-\u27bf\U0001f300-\U0001faff]|[^\W_\u3040-\u9fff]+")
 
@@ -29,6 +24,8 @@ def plain(text: str) -> list[str]:
 
 @dataclass(frozen=True)
 class Names:
+    printed: frozenset[str]
+    """Every form that a child may be trying to spell, without spaces."""
     own: frozenset[Name]
     """The printed name and its main noun."""
     other: frozenset[Name]
@@ -51,15 +48,20 @@ def _thesaurus() -> tuple[dict[Name, set[Name]], dict[str, list[str]]]:
 
 def names_of(card: Card) -> Names:
     related, clues = _thesaurus()
+    part = part_of_speech(card)
     printed = plain(card.name)
     while len(printed) > 1 and printed[0] in ("a", "an", "the", "some"):
         del printed[0]
-    own = {tuple(printed), tuple(plain(card.noun)) or _main_noun(printed)} - {()}
+    main = (tuple(plain(card.noun)) or _main_noun(printed)) if part == "noun" else ()
+    spotted = {tuple(plain(form)) for form in printed_forms(card)}
+    own = {tuple(printed), main, *(spotted if part != "noun" else ())} - {()}
     other = {tuple(plain(name)) for name in (*card.other_names, card.emoji)}
     if len(printed) > 1 and not card.noun and tuple(printed) not in related:
         # "message in a bottle" is remembered by either of its nouns.
         other |= {(printed[-1],)}
-    roots = own | {(*name[:-1], root) for name in own for root in _roots(name[-1])}
+    roots = own | {(*name[:-1], root) for name in own for root in forms(name[-1], part)}
+    if len(printed) == 1 and printed[0].endswith("ing") and printed[0] not in ("evening", "wedding"):
+        roots.add((verb_form(printed[0], "base"),))
     for name in roots:
         other |= {name} | related.get(name, set())
     keys = {" ".join(name) for name in roots} & clues.keys()
@@ -68,27 +70,12 @@ def names_of(card: Card) -> Names:
         for key in sorted(keys)
         for clue in clues[key]
     )
-    return Names(frozenset(own), frozenset(other - own - {()}), described)
+    return Names(
+        frozenset(map("".join, own | spotted)), frozenset(own), frozenset(other - own - {()}), described
+    )
 
 
 def _main_noun(name: list[str]) -> Name:
     """The last word before any "of" or "in": "big red bus" is a bus, "bowl of soup" a bowl."""
     end = next((at for at, word in enumerate(name) if at and word in SMALL_WORDS), len(name))
     return tuple(name[end - 1 : end])
-
-
-def _roots(word: str) -> set[str]:
-    """What a name is a form of: "boots" of "boot", "swimming" of "swim"."""
-    from wordfreq import zipf_frequency
-
-    if word in ("glasses", "shorts", "woods", "news", "arms", "evening", "wedding", "pudding", "earring"):
-        return set()
-    guesses = {word[:-cut] + ending for cut in range(1, 5) for ending in ("", "e", "y", "f", "fe")}
-    return {
-        guess
-        for guess in guesses
-        if len(guess) > 2
-        and word in inflections(guess)
-        and guess not in SMALL_WORDS
-        and zipf_frequency(guess, "en") >= 3
-    }
