@@ -21,13 +21,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.model_selection import GroupKFold
 
-from narrator.judging import entailment, features, heads, local
+from narrator.judging import features, heads, local
 from narrator.judging.features import Passage
 from narrator.judging.heads import Features, Floats, Head, softmax
 from narrator.judging.passages import last_part
 from narrator.judging.reading import LABELS
 from narrator.models import Watcher
-from narrator.models.local import LocalModel
+from narrator.models.local import LocalModel, entailment
 from narrator.text import one_line
 from rules.cards import MOODS
 

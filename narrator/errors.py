@@ -1,5 +1,10 @@
 """Failures that reach the user as one plain message."""
 
+UNTRUSTED_CERTIFICATE = (
+    "Its certificate is not trusted. If your school's network has its own, name that file in SSL_CERT_FILE. "
+    "Check this computer's date too."
+)
+
 
 class NarratorError(Exception):
     exit_code = 1

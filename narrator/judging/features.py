@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from narrator.english import corrected_text
-from narrator.judging.entailment import Entailer
 from narrator.judging.heads import Features, Floats
 from narrator.judging.passages import last_part, last_turn, left_open, without_sign_off
-from narrator.models.local import LocalModel
+from narrator.models.local import LocalModel, entailment
 from prompts import render
 
 # The heads must be fitted again after any change to this file or to the prompt.
@@ -55,7 +54,7 @@ def shown(model: LocalModel, passage: Passage) -> Features:
     return {"answers": scores - scores.mean(), "state": reading.last}
 
 
-def named(entailer: Entailer, ending: str) -> Features:
+def named(entailer: entailment.Entailer, ending: str) -> Features:
     """The entailment model reads moods that are named. `words` has a row for each word of the ending."""
     passes = [entailer.encode(ending, feeling) for feeling in _FEELINGS]
     tokens = np.mean([each.text[_LAYER_15] for each in passes], axis=0)
@@ -68,11 +67,11 @@ def named(entailer: Entailer, ending: str) -> Features:
     }
 
 
-def surprising(entailer: Entailer, ending: str) -> bool:
+def surprising(entailer: entailment.Entailer, ending: str) -> bool:
     return entailer.encode(ending, _FEELINGS[-1]).entailment > 0
 
 
-def form(entailer: Entailer, passage: Passage) -> Features:
+def form(entailer: entailment.Entailer, passage: Passage) -> Features:
     """For telling an ending from a fragment or a message."""
     # Children leave out full stops, so a full stop must count for nothing.
     whole = entailer.encode(passage.ending.rstrip(". ") or passage.ending, _WHOLE, passage.opening)

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from narrator.judging import entailment, features, heads
+from narrator.judging import features, heads
 from narrator.judging.features import Passage
 from narrator.judging.guards import Flaw
 from narrator.judging.heads import Features, Floats, softmax
 from narrator.judging.passages import phrases
 from narrator.judging.reading import LABELS, Call, Label, Reading
 from narrator.models import Download
-from narrator.models.local import LocalModel
+from narrator.models.local import LocalModel, entailment
 from rules.cards import MOODS, Mood
 
 # A wrong "no" hurts a child, so a mismatch needs far more certainty than a match.
@@ -32,7 +32,7 @@ class LocalReader:
         self.identity = f"local-{self._kind}-{heads.fingerprint()}"
 
     def downloads(self) -> list[Download]:
-        return [*(self._model.downloads() if self._model.is_default else []), *entailment.downloads()]
+        return [*(self._model.downloads() if self._model.is_default else []), *entailment.MODEL.downloads()]
 
     def prepare(self) -> None:
         passage = Passage.of("thay went home", "")  # misspelt, to load the word lists

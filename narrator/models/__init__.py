@@ -28,7 +28,7 @@ def open_model(
     if kind in ("openai", "ollama") or settings.base_url:
         from narrator.models.server import ServerModel
 
-        return ServerModel(settings)
+        return ServerModel(settings, watcher or Watcher())
     raise UserError(
         f"There is no model called {settings.model!r}. "
         "Choose local, local:HUB_ID_OR_FOLDER, mock, openai:NAME or ollama:NAME."

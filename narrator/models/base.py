@@ -21,15 +21,23 @@ class Download(BaseModel):
     size: int
     """In bytes."""
 
+    @property
+    def disk_needed(self) -> int:
+        """The download and its converted copy are on the disk together."""
+        return int(self.size * 1.7)
+
 
 class Watcher:
-    """How a front end follows a first download. This one agrees and shows nothing."""
+    """How a front end follows a first download or a long wait. This one agrees and shows nothing."""
 
     def agree(self, download: Download) -> bool:
         return True
 
     def progress(self, download: Download, stage: Literal["download", "convert"], fraction: float) -> None:
         """Called from any thread, with 1.0 at the end of each stage."""
+
+    def waiting(self, reason: str) -> None:
+        """A server is busy or still loading. Called from any thread, and with "" when the wait is over."""
 
 
 class Model(ABC):
@@ -38,7 +46,7 @@ class Model(ABC):
     source: Literal["model", "mock"] = "model"
     """The label on everything that it writes."""
     remote_host: str | None = None
-    """The other machine that receives the text, if there is one."""
+    """The other machine that receives the text, if there is one. Reading it may ask a local server."""
 
     def __init__(self, name: str) -> None:
         self.name = name

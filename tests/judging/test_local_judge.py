@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from narrator.errors import ModelError
-from narrator.judging import Judge, entailment, features, heads
+from narrator.judging import Judge, features, heads
 from narrator.judging.heads import Head
 from narrator.judging.local import FORMS
 from narrator.judging.passages import last_turn
 from narrator.judging.reading import LABELS
 from narrator.models import Watcher, open_model
-from narrator.models.local import LocalModel, Reading
+from narrator.models.local import LocalModel, PromptReading, entailment
 
 SMALL = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 CUES = {"cheered": "happy", "died": "sad", "growled": "scary", "penguin": "surprise"}
@@ -134,7 +134,7 @@ def test_another_local_model_is_neither_fetched_nor_asked(asked):
     judge = Judge(open_model(SMALL))
     assert judge.check("The old dog died.", "sad").verdict == "match"
     assert not asked
-    assert [download.name for download in judge.downloads()] == [entailment.REPO]
+    assert [download.name for download in judge.downloads()] == [entailment.MODEL.repo]
     assert judge.identity != Judge(open_model("local")).identity
 
 
@@ -155,10 +155,10 @@ def test_the_shipped_heads_take_the_features_that_are_made(monkeypatch):
     class Entailer:
         def encode(self, text, hypothesis, before=""):
             states = np.zeros((5, len(text.split()), 1024), np.float32)
-            return entailment.Encoding(0.0, states[:, 0], states, states, list(range(len(text.split()))))
+            return entailment.Encoding(0.0, states, states, list(range(len(text.split()))))
 
     model, state = LocalModel(None, Watcher()), np.zeros(2048, np.float32)
-    monkeypatch.setattr(model, "read", lambda *_: Reading([0.0] * len(LABELS), state, state))
+    monkeypatch.setattr(model, "read", lambda *_: PromptReading([0.0] * len(LABELS), state, state))
     monkeypatch.setattr(entailment, "load", lambda watcher: Entailer())
     verdict = Judge(model).check("We sat down. Then we had our tea.", "sad")
     assert verdict.mood in LABELS

@@ -1,4 +1,4 @@
-"""A language model that runs inside this process."""
+"""The models that run inside this process."""
 
 import threading
 from collections.abc import Iterator, Sequence
@@ -13,17 +13,21 @@ from pydantic import BaseModel
 from narrator.errors import BadReplyError
 from narrator.models.base import Download, Model, Watcher
 from narrator.models.drafts import Draft, Drafts
+from narrator.models.local import entailment
+from narrator.models.local.runtime import load_runtime, loading
 from narrator.models.local.source import DEFAULT, find_source
 from prompts import Prompt
 
 if TYPE_CHECKING:
     from narrator.models.local.engine import Engine
 
+__all__ = ["LocalModel", "PromptReading", "entailment", "load_runtime"]
+
 _TOP = 40  # sampling ignores the long tail of unlikely tokens
 
 
 @dataclass(frozen=True)
-class Reading:
+class PromptReading:
     """What the model makes of a prompt, at its last token."""
 
     scores: list[float]
@@ -79,12 +83,12 @@ class LocalModel(Model):
         with self._engine() as engine:
             yield _Drafts(self, engine, Draft(self._read(engine, prompt, start)["scores"]))
 
-    def read(self, prompt: Prompt, start: str = "", candidates: Sequence[str] = ()) -> Reading:
+    def read(self, prompt: Prompt, start: str = "", candidates: Sequence[str] = ()) -> PromptReading:
         """One pass over a prompt and the start of its reply, writing nothing."""
         with self._engine() as engine:
             results = self._read(engine, prompt, start)
             scores = [float(results["scores"][engine.tokens(candidate)[0]]) for candidate in candidates]
-        return Reading(scores, results["middle"], results["last"])
+        return PromptReading(scores, results["middle"], results["last"])
 
     def _read(self, engine: "Engine", prompt: Prompt, start: str) -> dict[str, NDArray[np.float32]]:
         tokens = engine.chat_tokens(prompt, start)
@@ -96,9 +100,11 @@ class LocalModel(Model):
     def _engine(self) -> Iterator["Engine"]:
         with self._busy:
             if self._loaded is None:
+                load_runtime()
                 from narrator.models.local.engine import Engine
 
-                self._loaded = Engine(self._source.folder(self.watcher))
+                with loading(folder := self._source.folder(self.watcher)):
+                    self._loaded = Engine(folder)
             yield self._loaded
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import AliasChoices, AliasPath, BaseModel, Field, ValidationError
 
 from narrator.errors import UserError
 
@@ -21,7 +21,13 @@ class Layout(BaseModel):
     num_attention_heads: int
     num_key_value_heads: int
     rms_norm_eps: float
-    rope_theta: float
+    # Transformers 5 saves these under rope_parameters.
+    rope_theta: float = Field(
+        validation_alias=AliasChoices(AliasPath("rope_parameters", "rope_theta"), "rope_theta")
+    )
+    rope_type: Literal["default"] = Field(
+        "default", validation_alias=AliasPath("rope_parameters", "rope_type")
+    )
 
     @property
     def head_size(self) -> int:

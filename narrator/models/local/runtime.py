@@ -1,18 +1,53 @@
 """The one place that loads ONNX Runtime."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from narrator.errors import ModelError
+from narrator.text import one_line
+
+
+def load_runtime() -> Any:
+    """ONNX Runtime. Call it before a download: it proves that every compiled library will load."""
+    # Its telemetry is on by default, and is only fully off if this is set before the import.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    for name in ("onnxruntime", "onnx", "tokenizers", "safetensors", "ml_dtypes"):
+        try:
+            import_module(name)
+        except (ImportError, OSError) as error:
+            fix = (
+                "Install Microsoft's Visual C++ Redistributable"
+                if "DLL" in str(error).upper()
+                else "Install Story Narrator again"
+            )
+            raise ModelError(
+                f"Models cannot run on this machine, because {name} will not load "
+                f"({one_line(str(error))[:200]}). {fix}, or use a server with --model ollama:NAME."
+            ) from error
+    return import_module("onnxruntime")
+
+
+@contextmanager
+def loading(folder: Path) -> Iterator[None]:
+    """Turns any failure to read a converted model into one message."""
+    try:
+        yield
+    except ModelError:
+        raise
+    except Exception as error:  # the libraries' errors share no base
+        raise ModelError(
+            f"The model in {folder} could not be loaded. If memory is short, close other programs; "
+            f"if the files are damaged, delete that folder to fetch them again. ({str(error)[:200]})"
+        ) from error
 
 
 def open_session(graph: Path) -> Any:
     """An `onnxruntime.InferenceSession` on the CPU."""
-    # Its telemetry is on by default, and is only fully off if this is set before the import.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
+    onnxruntime = load_runtime()
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
@@ -23,10 +58,4 @@ def open_session(graph: Path) -> Any:
     options.add_session_config_entry("session.x64quantprecision", "1")
     if threads := os.environ.get("NARRATOR_THREADS", "").strip():
         options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
-    try:
-        return onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
-    except Exception as error:  # its error classes share no base
-        raise ModelError(
-            f"The model in {graph.parent} could not be loaded. If memory is short, close other programs; "
-            f"if the files are damaged, delete that folder to fetch them again. ({str(error)[:200]})"
-        ) from error
+    return onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])

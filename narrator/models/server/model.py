@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel, ValidationError
 
 from narrator.errors import BadReplyError, ModelError
-from narrator.models.base import Model
+from narrator.models.base import Model, Watcher
 from narrator.models.server.dialect import Dialect, Request
 from narrator.models.server.endpoint import find_endpoint
 from narrator.models.server.failures import Failure
@@ -23,8 +23,9 @@ USELESS_AFTER = 6
 
 
 class ServerModel(Model):
-    def __init__(self, settings: ModelSettings) -> None:
+    def __init__(self, settings: ModelSettings, watcher: Watcher) -> None:
         super().__init__(settings.model)
+        self._watcher = watcher
         self.endpoint = find_endpoint(settings)
         self.remote_host = self.endpoint.remote_host
         self._dialect = Dialect(self.endpoint)

@@ -7,15 +7,18 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from narrator.models import Download, Watcher
-from narrator.models.local import fetch
-from narrator.models.local.runtime import open_session
+from narrator.models.base import Watcher
+from narrator.models.local.download import HubFile, HubModel
+from narrator.models.local.runtime import load_runtime, loading, open_session
 
-REPO = "MoritzLaurer/deberta-v3-large-zeroshot-v2.0"
-_REVISION = "cf44676c28ba7312e5c5f8f8d2c22b3e0c9cdae2"
-_FILES = ("config.json", "tokenizer.json", "model.safetensors")
-_SIZE = 878834021
-_NAME = f"{REPO.replace('/', '--')}-{_REVISION[:8]}-v0"  # raise the last number when the graph changes
+# fmt: off
+MODEL = HubModel("MoritzLaurer/deberta-v3-large-zeroshot-v2.0", "cf44676c28ba7312e5c5f8f8d2c22b3e0c9cdae2", {
+    "config.json": HubFile(1_019, "3b0a2a3fb311037ba72670d87cbd16f920581985178547a76936dfdb292e5271"),
+    "tokenizer.json": HubFile(8_656_646, "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202"),
+    "model.safetensors":
+        HubFile(870_176_356, "2031ec34340911b2cecf4f95f5e24db91b2a5d7ea0fa1e704e9cd6d61585e477"),
+}, version=0)
+# fmt: on
 
 _FIRST, _SEPARATOR = 1, 2
 _TOKENS = 320
@@ -26,8 +29,6 @@ _HEAD_SIZE, _BUCKETS, _FARTHEST = 64, 256, 511
 class Encoding:
     entailment: float
     """The log-odds that the hypothesis follows."""
-    first: NDArray[np.float32]
-    """The states of the opening token, which sums up the pair: [layer, width]."""
     text: NDArray[np.float32]
     """The states of the text's tokens: [layer, token, width]."""
     hypothesis: NDArray[np.float32]
@@ -59,7 +60,6 @@ class Entailer:
         end = 1 + len(premise)
         return Encoding(
             entailment=float(logits[0, 0] - logits[0, 1]),
-            first=states[:, 0],
             text=states[:, end - len(own) : end],
             hypothesis=states[:, end + 1 : -1],
             word_of=[number for number, _ in own],
@@ -92,19 +92,17 @@ def _bucket(distances: NDArray[np.int64]) -> NDArray[np.int64]:
     return np.asarray(np.sign(distances) * np.where(size <= near, size, far) + _BUCKETS, dtype=np.int64)
 
 
-def downloads() -> list[Download]:
-    return [] if fetch.is_converted(_NAME) else [Download(name=REPO, size=_SIZE)]
-
-
-_loading = threading.Lock()
+_lock = threading.Lock()
 _loaded: list[Entailer] = []
 
 
 def load(watcher: Watcher) -> Entailer:
     """The one copy in this process, fetched if need be. Raises ModelError."""
-    with _loading:
+    with _lock:
         if not _loaded:
-            from narrator.judging.deberta import convert
+            load_runtime()
+            from narrator.models.local.deberta import convert
 
-            _loaded.append(Entailer(fetch.converted(_NAME, REPO, _REVISION, _FILES, _SIZE, convert, watcher)))
+            with loading(folder := MODEL.folder(watcher, convert)):
+                _loaded.append(Entailer(folder))
         return _loaded[0]
