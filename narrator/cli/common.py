@@ -87,6 +87,13 @@ class TerminalWatcher(Watcher):
         self._task = TaskID(0)
         self._label = ""
         self._shown = -1.0
+        self._reason = ""
+
+    def waiting(self, reason: str) -> None:
+        with self._drawing:
+            if reason not in ("", self._reason):
+                notice(reason)
+            self._reason = reason
 
     def agree(self, download: Download) -> bool:
         notice(f"{download.name} must be downloaded once: {decimal(download.size)}. Then it works offline.")

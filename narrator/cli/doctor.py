@@ -4,29 +4,31 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import typer
 from rich.filesize import decimal
 from rich.text import Text
 
-from narrator.cli.common import BaseUrlOption, ModelOption, err, out
-from narrator.errors import BadReplyError, ModelError, NarratorError
+from narrator.cli.common import BaseUrlOption, ModelOption, TerminalWatcher, err, out
+from narrator.errors import ModelError, NarratorError
+from narrator.judging import Judge
 from narrator.models import Model, open_model
+from narrator.models.server import ServerModel
 from narrator.settings import home, model_cache
+from narrator.telling import Storyteller
 from narrator.text import one_line
-
-if TYPE_CHECKING:
-    from narrator.models.server import ServerModel
+from rules.cards import Card
 
 MEMORY_NEEDED = 5 * 10**9
-_STYLES = {"ok": "green", "note": "yellow", "FIX": "bold red"}
+_STYLES = {"ok": "green", "note": "yellow", "todo": "yellow", "FIX": "bold red"}
 
 
 class Finding(NamedTuple):
-    state: Literal["ok", "note", "FIX"]
+    state: Literal["ok", "note", "todo", "FIX"]
     topic: str
     words: str
     exit_code: int = 0
@@ -34,89 +36,91 @@ class Finding(NamedTuple):
 
 def doctor(model: ModelOption = None, base_url: BaseUrlOption = None) -> None:
     """Check the set-up and say how to fix it."""
-    exit_code = 0
+    findings = []
     for finding in _examine(model, base_url):
         state = (f"{finding.state:<5}", _STYLES[finding.state])
         out.print(Text.assemble(state, f"{finding.topic:<9}", one_line(finding.words)), soft_wrap=True)
-        exit_code = max(exit_code, finding.exit_code)
-    out.print("\nFix what is marked FIX, then run this again." if exit_code else "\nReady to play.")
+        findings.append(finding)
+    if exit_code := max(finding.exit_code for finding in findings):
+        out.print("\nFix what is marked FIX, then run this again.")
+    elif any(finding.state == "todo" for finding in findings):
+        out.print("\nNothing to fix so far. Start a game to download what is missing, then run this again.")
+    else:
+        out.print("\nReady to play.")
     raise typer.Exit(exit_code)
 
 
 def _examine(name: str | None, base_url: str | None) -> Iterator[Finding]:
-    from narrator.models.server import ServerModel
-
     yield _folder("saves", home(), "NARRATOR_HOME")
+    model = None
     try:
-        model = open_model(name, base_url)
+        model = open_model(name, base_url, watcher=TerminalWatcher())
         if isinstance(model, ServerModel):
             yield from _server(model)
         elif model.source == "mock":
             yield Finding("note", "model", "mock: made-up lines for trying things out, not a real model.")
         else:
             yield from _local(model)
+        yield from _requests(model)
     except NarratorError as error:
         yield Finding("FIX", "model", str(error), error.exit_code)
+        if isinstance(model, ServerModel):
+            yield from _other_models(model)
 
 
-def _server(model: "ServerModel") -> Iterator[Finding]:
-    from narrator.models.server.failures import UnknownModelError
-    from prompts import render
+def _requests(model: Model) -> Iterator[Finding]:
+    """Judges an ending and tells a turn, as marking and play do."""
+    if not (judge := Judge(model)).downloads():
+        with err.status("Judging an ending"):
+            verdict = judge.check("The puppy found her way home, and everyone cheered.", "happy")
+        if verdict.model_failed:
+            raise ModelError(verdict.reason)
+        yield Finding("ok", "judge", f"{model.name} answered: a happy ending was read as {verdict.mood}.")
+    if not model.downloads():
+        with err.status("Telling a turn"):
+            dog = Card(id="dog", name="dog", emoji="🐕")
+            told = Storyteller(model).tell(["Once upon a time a girl lived by the sea."], [dog])
+        if told.source == "fallback":
+            words = "It answered, but with no turn that passed the checks. Games may have many stock lines."
+            yield Finding("note", "story", words)
+        else:
+            yield Finding("ok", "story", f"{model.name} told a turn.")
 
+
+def _server(model: ServerModel) -> Iterator[Finding]:
     endpoint = model.endpoint
-    if model.remote_host:
-        yield Finding("note", "address", f"{endpoint.url}: stories and endings go to {model.remote_host}.")
-    else:
-        yield Finding("note", "address", f"{endpoint.url}, on this machine.")
+    where = f": stories and endings go to {host}" if (host := model.remote_host) else ", on this machine"
+    yield Finding("note", "address", f"{endpoint.url}{where}.")
     yield Finding("note", "key", f"From {endpoint.key_variable}." if endpoint.key else "None is sent.")
     if endpoint.key and endpoint.url.startswith("http:") and not endpoint.is_loopback:
         yield Finding("note", "key", "It travels unencrypted. Use an https:// address if there is one.")
 
-    try:
-        with err.status("Asking the model to say hello"):
-            model.chat(render("doctor"), max_tokens=16)
-    except ModelError as error:
-        yield Finding("FIX", "server", str(error), error.exit_code)
-        if isinstance(error, UnknownModelError | BadReplyError):
-            yield from _other_models(model)
-    else:
-        yield Finding("ok", "server", f"{endpoint.model} answered.")
 
-
-def _other_models(model: "ServerModel") -> Iterator[Finding]:
-    if names := model.models():
+def _other_models(model: ServerModel) -> Iterator[Finding]:
+    if (names := model.model_names()) and model.endpoint.model not in names:
         nearest = get_close_matches(model.endpoint.model, names, n=8, cutoff=0)
         more = f", and {len(names) - len(nearest)} more" if len(names) > len(nearest) else ""
         yield Finding("note", "models", f"The server has {', '.join(nearest)}{more}.")
 
 
 def _local(model: Model) -> Iterator[Finding]:
-    from narrator.judging import Judge
+    from narrator.models.local import load_runtime  # numpy is slow to import
 
-    needed = {download.name: download.size for download in [*model.downloads(), *Judge(model).downloads()]}
+    yield _memory()
+    yield Finding("ok", "runtime", f"ONNX Runtime {load_runtime().__version__} loads.")
+    needed = {download.name: download for download in [*model.downloads(), *Judge(model).downloads()]}
     if not needed:
-        yield Finding("ok", "model", f"The model ({model.name}) is on this machine, and needs no network.")
-    for name, size in needed.items():
-        yield Finding("note", "model", f"{name} is not here yet. Its first use downloads {decimal(size)}.")
-    if needed:
-        if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "true", "yes", "on"):
-            yield Finding("FIX", "network", "HF_HUB_OFFLINE forbids the download. Unset it once.", 1)
-        cache = _folder("cache", model_cache(), "NARRATOR_CACHE")
-        yield cache
-        if cache.state == "ok":
-            # A download and its converted copy are on the disk together.
-            yield _disk(model_cache(), int(sum(needed.values()) * 1.5))
-    else:
-        yield Finding("ok", "cache", str(model_cache()))
-
-    if memory := _memory():
-        if memory < MEMORY_NEEDED:
-            advice = "Close other programs, or use a smaller model or a server."
-            yield Finding(
-                "note", "memory", f"{decimal(memory)}, and the default model may need 5 GB. {advice}"
-            )
-        else:
-            yield Finding("ok", "memory", decimal(memory))
+        yield Finding("ok", "cache", f"The models are in {model_cache()}, and need no network.")
+        return
+    for name, each in needed.items():
+        yield Finding(
+            "todo", "model", f"{name} is not here yet. Its first use downloads {decimal(each.size)}."
+        )
+    if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "true", "yes", "on"):
+        yield Finding("FIX", "network", "HF_HUB_OFFLINE forbids the download. Unset it once.", 1)
+    yield (cache := _folder("cache", model_cache(), "NARRATOR_CACHE"))
+    if cache.state == "ok":
+        yield _disk(model_cache(), sum(each.disk_needed for each in needed.values()))
 
 
 def _nearest_existing(path: Path) -> Path:
@@ -140,13 +144,13 @@ def _disk(path: Path, needed: int) -> Finding:
     return Finding("ok", "disk", words)
 
 
-def _memory() -> int | None:
-    """The machine's memory, or its container's if that is less. Windows does not say this way."""
-    try:
-        memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    except (AttributeError, OSError, ValueError):
-        return None
-    try:
-        return min(memory, int(Path("/sys/fs/cgroup/memory.max").read_text()))
-    except (OSError, ValueError):
-        return memory
+def _memory() -> Finding:
+    import psutil
+
+    memory = psutil.virtual_memory().total
+    with suppress(OSError, ValueError):  # a container may have less
+        memory = min(memory, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    if memory >= MEMORY_NEEDED:
+        return Finding("ok", "memory", decimal(memory))
+    advice = "Close other programs, or use a smaller model or a server."
+    return Finding("note", "memory", f"{decimal(memory)}, and the default model may need 5 GB. {advice}")

@@ -67,7 +67,10 @@ class ChatReader:
 
     def __init__(self, model: Model) -> None:
         self._model = model
-        self.identity = f"chat-2 {model.name} {model.remote_host or ''}".strip()
+
+    @property
+    def identity(self) -> str:
+        return f"chat-2 {self._model.name} {self._model.remote_host or ''}".strip()
 
     def downloads(self) -> list[Download]:
         return self._model.downloads()
@@ -85,7 +88,7 @@ class ChatReader:
         quoted, before = (json.dumps(text, ensure_ascii=False) for text in (ending, story))
         passage = f"Story: {before}\nEnding: {quoted}" if story else f"Ending: {quoted}"
         for attempt, name in enumerate(("judge", "judge_again")):
-            prompt = render(name, passage=passage, ending=quoted)  # the mock reads `ending`
+            prompt = render(name, passage=passage)
             reply = self._model.chat(prompt, max_tokens=120, seed=attempt, schema=Answer)
             if answer := parse_answer(reply):
                 return answer
@@ -107,7 +110,7 @@ def _call(answer: Answer, card: Mood) -> tuple[Call, float]:
 
 def parse_answer(reply: str) -> Answer | None:
     """The one answer in a reply: JSON, perhaps inside a fence or prose, or a mood's name and nothing else."""
-    reply = _THOUGHTS.sub("", reply)[:10_000]
+    reply = _THOUGHTS.sub("", reply)[-10_000:]
     if (word := _label(reply)) in LABELS:
         return Answer.model_validate({"mood": word})
     answers = list(_answers(reply))

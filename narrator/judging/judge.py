@@ -25,8 +25,11 @@ class Judge:
     def __init__(self, model: Model) -> None:
         self._name = model.name
         self._reader = _reader_for(model)
-        self.identity = f"judge-{_VERSION} {self._reader.identity}"
+
+    @property
+    def identity(self) -> str:
         """Changes whenever verdicts may change."""
+        return f"judge-{_VERSION} {self._reader.identity}"
 
     def downloads(self) -> list[Download]:
         """What `prepare` would have to fetch."""

@@ -24,9 +24,11 @@ class Reading:
 
 
 class Reader(Protocol):
-    identity: str
     limit: int
     """How many words it reads at once."""
+
+    @property
+    def identity(self) -> str: ...
 
     def downloads(self) -> list[Download]: ...
 

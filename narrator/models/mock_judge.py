@@ -19,7 +19,7 @@ _NEGATED = re.compile(r"(?:\bnot|\bnever|\bno longer|n't)\s+(?:\w+\s+)?$", re.IG
 
 
 def answer(prompt: Prompt) -> str:
-    ending = json.loads(prompt.values["ending"])
+    ending = json.loads(re.findall(r'^Ending: (".*")$', prompt.messages[-1].content, re.MULTILINE)[-1])
     found = [
         (cue.start(), mood, cue.group())
         for mood, cues in _CUES.items()

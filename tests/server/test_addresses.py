@@ -80,14 +80,25 @@ def test_no_message_holds_the_key(server, prompt, monkeypatch, status, echo):
         ("https://attic.test/llm/", "https://attic.test/llm/v1", "attic.test"),
     ],
 )
-def test_ollama_host(monkeypatch, host, url, remote):
+def test_ollama_host(monkeypatch, respx_mock, host, url, remote):
+    respx_mock.post(path="/api/show").respond(json={"details": {}})
     monkeypatch.setenv("OLLAMA_HOST", host)
     model = open_model("ollama:teller:3b")
     assert (model.endpoint.url, model.endpoint.model, model.remote_host) == (url, "teller:3b", remote)
 
 
-def test_an_ollama_cloud_model_is_on_another_machine():
-    assert open_model("ollama:teller:120b-cloud").remote_host == "ollama.com"
+@pytest.mark.parametrize("name", ["teller:120b-cloud", "teller:cloud", "teller:Cloud"])
+def test_an_ollama_cloud_model_is_on_another_machine(name):
+    assert open_model(f"ollama:{name}").remote_host == "ollama.com"
+
+
+def test_ollama_is_asked_whether_a_model_is_a_copy_of_a_cloud_one(respx_mock):
+    show = respx_mock.post("http://127.0.0.1:11434/api/show", json={"model": "mine"})
+    model = open_model("ollama:mine")
+    show.respond(404, text="not found")
+    assert model.remote_host is None
+    show.respond(json={"remote_model": "teller:120b", "remote_host": "https://ollama.com:443"})
+    assert model.remote_host == "ollama.com"
 
 
 def test_a_missing_v1_is_found_once(server, prompt):

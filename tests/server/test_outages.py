@@ -9,9 +9,11 @@ import httpx
 import pytest
 
 from narrator.errors import BadReplyError, ModelError
-from narrator.models import open_model
+from narrator.models import Watcher, open_model
 from narrator.models.server import connection
-from narrator.models.server.pacing import Pace, Retries, retry_after
+from narrator.models.server.connection import retry_after
+from narrator.models.server.failures import RequestError
+from narrator.models.server.pacing import Pace, Retries
 
 PASSING_TROUBLE = [
     (httpx.Response(200, json={"choices": None}), "no choices"),
@@ -20,7 +22,6 @@ PASSING_TROUBLE = [
     (httpx.Response(200, html="<html>Sign in</html>"), "a web page"),
     (httpx.Response(200, text='{"choices": ['), "broken JSON"),
     (httpx.Response(200, json={"error": {"message": "provider down", "code": 502}}), "provider down"),
-    (httpx.Response(429), "too many requests"),
     (httpx.Response(503, html="<h1>Down</h1>"), "status 503"),
     (httpcore2.ConnectError("refused"), "Could not reach"),
     (httpcore2.RemoteProtocolError("disconnected"), "dropped the connection"),
@@ -59,6 +60,9 @@ def test_a_server_that_stays_down_costs_one_try_a_request_until_it_is_back(serve
         (404, "", "usually ends in /v1"),
         (429, "insufficient_quota", "out of credit"),
         (400, "something odd", "something odd"),
+        (404, "No endpoints found matching your data policy", r"\(status 404\). It said: .*data policy"),
+        (429, "Rate limit exceeded: free-models-per-day", "usage limit .* later. It said: .*per-day"),
+        (403, "Your country is not supported", r"\(status 403\). It said: Your country"),
     ],
 )
 def test_lasting_trouble_is_not_retried(server, prompt, status, said, advice):
@@ -67,14 +71,47 @@ def test_lasting_trouble_is_not_retried(server, prompt, status, said, advice):
     assert len(server.requests) == 1
 
 
+def test_a_web_filters_page_is_quoted_and_not_taken_for_a_missing_key(server, prompt):
+    page = "<html><style>p {}</style><h1>Blocked &amp; logged</h1><p>Category: AI tokens</p></html>"
+    with pytest.raises(ModelError, match=r"web filter. It said: Blocked & logged Category: AI tokens$"):
+        server.model(httpx.Response(403, html=page)).chat(prompt)
+
+
+def test_an_untrusted_certificate_is_named(server, prompt):
+    with pytest.raises(ModelError, match="certificate is not trusted"):
+        server.model(httpcore2.ConnectError("[SSL: CERTIFICATE_VERIFY_FAILED] self-signed")).chat(prompt)
+
+
+@pytest.mark.parametrize(
+    ("status", "said", "state"), [(503, "Loading model", "still loading"), (429, "Slow down", "busy")]
+)
+def test_a_busy_server_is_waited_for_about_a_minute_and_the_user_is_told(
+    server, prompt, waits, status, said, state
+):
+    told, watcher = [], Watcher()
+    watcher.waiting = told.append
+    server.gives(lambda _: server.says("a dog") if 40 < sum(waits) < 99 else server.fails(status, said))
+    model = open_model("teller", server.url, watcher=watcher)
+    assert model.chat(prompt) == "a dog"
+    assert state in told[0]
+    assert told[-1] == ""
+
+    waits.append(99)
+    before = sum(waits)
+    for _ in range(5):
+        with pytest.raises(ModelError, match=said):
+            model.chat(prompt)
+    assert 55 < sum(waits) - before < 90
+
+
 def test_retry_after_is_honoured(server, prompt, waits):
     assert server.model(server.fails(429, retry_after="7"), server.says("a dog")).chat(prompt) == "a dog"
     assert waits == [pytest.approx(7)]
 
 
 def test_retry_after_holds_back_every_thread(waits):
-    pace = Pace()
-    assert Retries(pace).again(5, rate_limited=True)
+    pace = Pace(print)
+    pace.hold(5)
     other = threading.Thread(target=pace.wait)
     other.start()
     other.join()
@@ -82,12 +119,12 @@ def test_retry_after_holds_back_every_thread(waits):
 
 
 def test_a_request_that_keeps_losing_to_others_keeps_its_place():
-    pace = Pace()
+    pace, limited = Pace(print), RequestError("status", status=429, wait=1)
     retries = Retries(pace)
     for _ in range(20):
         pace.answered()
-        assert retries.again(1, rate_limited=True)
-    assert not all(retries.again(1, rate_limited=True) for _ in range(7))
+        assert retries.again(limited)
+    assert not all(retries.again(limited) for _ in range(7))
 
 
 def test_a_very_long_retry_after_is_reported_and_still_honoured(server, prompt, waits):

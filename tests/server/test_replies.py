@@ -1,8 +1,12 @@
+import json
+
 import httpx
 import pytest
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from narrator.errors import BadReplyError, ModelError
+from narrator.judging import Judge
+from narrator.models import open_model
 from narrator.models.server.model import USELESS_AFTER
 from prompts import Message, Prompt
 
@@ -79,9 +83,70 @@ def test_reasoning_alone_is_an_error_that_names_the_cause(server, prompt):
     assert len(server.requests) == 2
 
 
-def test_room_to_think_shrinks_to_fit_a_small_window(server, prompt):
-    too_long = server.fails(400, "'max_tokens' is too large. This model's maximum context length is 2048")
-    model = server.model(server.says("", reasoning="hm"), too_long, server.says("a dog"))
+SAD = json.dumps({"mood": "It feels sad", "second_mood": "none", "sure": True, "quote": "never came back"})
+
+
+def judged(model):
+    return Judge(model).check("The puppy ran off and never came back.", "sad").verdict
+
+
+def test_json_in_place_of_thoughts_is_read(server):
+    assert judged(server.model(server.says("", reasoning_content=SAD))) == "match"
+    assert len(server.requests) == 1
+
+
+def test_a_schema_that_traps_the_model_in_its_thoughts_is_dropped(server):
+    trapped = server.says("", reasoning_content='{"mood": "Well')
+    model = server.model(lambda body: trapped if "response_format" in body else server.says(SAD))
+    assert judged(model) == "match"
+
+
+@pytest.mark.parametrize("whole", [SAD, f"Let me think about the puppy. {SAD}"])
+def test_an_answer_that_ran_out_of_tokens_is_asked_for_again_with_more(server, whole):
+    def answer(body):
+        return server.says(whole) if body["max_tokens"] > 1000 else server.says(whole[:25], finish="length")
+
+    assert judged(server.model(answer)) == "match"
+
+
+def test_a_model_that_loops_gets_no_more_room(server):
+    assert judged(server.model(server.says("let " * 100, finish="length"))) == "not_judged"
+    assert {body["max_tokens"] for body in server.bodies} == {120}
+
+
+@pytest.mark.parametrize(("name", "effort"), [("gpt-oss:20b", "low"), ("qwen3", "none")])
+def test_ollama_is_asked_for_the_least_thinking_that_the_model_heeds(server, prompt, name, effort):
+    server.gives(server.says("", finish="length", reasoning="hm"), server.says("a dog"))
+    assert open_model(f"ollama:{name}", server.url).chat(prompt) == "a dog"
+    assert server.bodies[-1]["reasoning_effort"] == effort
+
+
+def test_a_model_that_thinks_on_when_told_not_to_is_asked_to_think_little(server, prompt):
+    thinks = server.says("", finish="length", reasoning="hm")
+    server.gives(lambda body: server.says("a dog") if body.get("reasoning_effort") == "low" else thinks)
+    assert open_model("ollama:renamed", server.url).chat(prompt) == "a dog"
+
+
+def test_a_refused_pattern_costs_no_schema(server, prompt):
+    class Step(BaseModel):
+        words: str = Field(pattern="^[a-z ]+$")
+
+    refusal = server.fails(400, "Invalid schema for response_format 'Step': 'pattern' is not permitted.")
+    model = server.model(lambda body: refusal if "pattern" in str(body) else server.says(SAD))
+    model.chat(prompt, schema=Step)
+    assert judged(model) == "match"
+    assert ["response_format" in body for body in server.bodies] == [True] * 3
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "'max_tokens' is too large. This model's maximum context length is 2048",
+        "max_tokens=4116 cannot be greater than max_model_len=max_total_tokens=2048.",
+    ],
+)
+def test_room_to_think_shrinks_to_fit_a_small_window(server, prompt, said):
+    model = server.model(server.says("", reasoning="hm"), server.fails(400, said), server.says("a dog"))
     assert model.chat(prompt, max_tokens=20) == "a dog"
     assert server.bodies[-1]["max_tokens"] == 1044
 

@@ -1,8 +1,11 @@
 """One exchange with the server through the openai SDK, whose import makes this module slow to load."""
 
 import json
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+import math
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from time import monotonic
 from typing import Any
 from urllib.parse import urlsplit
@@ -13,9 +16,8 @@ import openai
 from narrator.errors import ModelError
 from narrator.models.server.dialect import Request
 from narrator.models.server.endpoint import Endpoint
-from narrator.models.server.failures import Failure
-from narrator.models.server.pacing import retry_after
-from narrator.models.server.reply import complaint
+from narrator.models.server.failures import RequestError
+from narrator.models.server.reply import complaint, page_words
 
 CONNECT_SECONDS = 5.0
 LARGEST_REPLY = 8_000_000
@@ -78,13 +80,13 @@ class Connection:
         at_root = not self._client.base_url.path.strip("/")
         try:
             return self._read(send, seconds)
-        except Failure as failure:
+        except RequestError as failure:
             if not (at_root and failure.wrong_path):
                 raise
         self._client.base_url = self._endpoint.url + "/v1"
         try:
             return self._read(send, seconds)
-        except Failure as failure:
+        except RequestError as failure:
             if failure.wrong_path:
                 self._client.base_url = self._endpoint.url
             raise
@@ -98,26 +100,40 @@ class Connection:
                     data += chunk
                     # The SDK's time-out starts again with every byte.
                     if monotonic() > deadline:
-                        raise Failure("slow", f"{seconds:g}")
+                        raise RequestError("slow", f"{seconds:g}")
                     if len(data) > LARGEST_REPLY:
-                        raise Failure("garbled", "far too much text")
+                        raise RequestError("garbled", "far too much text")
         except openai.APIStatusError as error:
             headers = error.response.headers
             said = complaint(error.body)
             if error.response.is_redirect:
                 said = _without_secrets(headers.get("location", ""))
-            raise Failure("status", said, error.status_code, retry_after(headers)) from None
+            raise RequestError(
+                "status", said, error.status_code, retry_after(headers), page_words(error.body)
+            ) from None
         except (openai.APIConnectionError, httpx2.HTTPError) as error:
             raise _broken(error.__cause__ if isinstance(error, openai.APIError) else error, seconds) from None
         return _parse(data)
 
 
-def _broken(cause: BaseException | None, seconds: float) -> Failure:
+def _broken(cause: BaseException | None, seconds: float) -> RequestError:
     if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
-        return Failure("unreachable", str(cause))
+        return RequestError("unreachable", f"{type(cause).__name__}: {cause}")
     if isinstance(cause, httpx2.TimeoutException):
-        return Failure("slow", f"{seconds:g}")
-    return Failure("dropped")
+        return RequestError("slow", f"{seconds:g}")
+    return RequestError("dropped")
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """The seconds that the server asks for, given as a number or as a date."""
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
+        with suppress(ValueError):
+            if math.isfinite(seconds := float(headers.get(name, ""))):
+                return max(seconds * unit, 0.0)
+    with suppress(ValueError, OverflowError):
+        when = parsedate_to_datetime(headers.get("retry-after", ""))
+        return max((when.replace(tzinfo=when.tzinfo or UTC) - datetime.now(UTC)).total_seconds(), 0.0)
+    return None
 
 
 def _without_secrets(location: str) -> str:
@@ -133,9 +149,10 @@ def _parse(data: bytearray) -> object:
     try:
         body = json.loads(text)
     except (ValueError, RecursionError):
-        raise Failure("garbled", "a web page" if text.lstrip().startswith("<") else "broken JSON") from None
+        page = page_words(text)
+        raise RequestError("garbled", "broken JSON" if page is None else "a web page", page=page) from None
     if isinstance(body, dict) and body.get("error") and not body.get("choices"):
         # Gateways pass on their provider's failure inside a reply of status 200.
         code = body["error"].get("code") if isinstance(body["error"], dict) else None
-        raise Failure("status", complaint(body), code if isinstance(code, int) and code >= 400 else 200)
+        raise RequestError("status", complaint(body), code if isinstance(code, int) and code >= 400 else 200)
     return body

@@ -3,6 +3,7 @@
 import ipaddress
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import SplitResult, parse_qsl, urlsplit
 
@@ -33,12 +34,27 @@ class Endpoint:
     def is_loopback(self) -> bool:
         return _is_loopback(self.host)
 
-    @property
     def remote_host(self) -> str | None:
+        """A local Ollama passes some models on to another machine. A copy of one may have any name."""
         if not self.is_loopback:
             return self.host
-        # A local Ollama passes these on to its makers' machines.
-        return "ollama.com" if self.model.endswith((":cloud", "-cloud")) else None
+        if self.model.lower().endswith((":cloud", "-cloud")):
+            return "ollama.com"
+        if self.is_ollama:
+            import httpx2
+
+            # A model that Ollama cannot describe cannot answer either, so the request itself will say why.
+            with suppress(httpx2.HTTPError, ValueError, AttributeError):
+                shown = httpx2.post(
+                    self.url.removesuffix("/v1") + "/api/show",
+                    json={"model": self.model},
+                    headers={"authorization": f"Bearer {self.key}"} if self.key else {},
+                    timeout=min(self.timeout, 5),
+                    trust_env=False,
+                ).json()
+                if shown.get("remote_host") or shown.get("remote_model"):
+                    return self.quote(urlsplit(shown.get("remote_host", "")).hostname or "ollama.com")
+        return None
 
     def quote(self, said: str, limit: int = 240) -> str:
         """A server's own words, made fit to show. Servers echo keys, whole or in part."""

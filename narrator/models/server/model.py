@@ -7,11 +7,11 @@ from pydantic import BaseModel, ValidationError
 
 from narrator.errors import BadReplyError, ModelError
 from narrator.models.base import Model, Watcher
-from narrator.models.server.dialect import Dialect, Request
+from narrator.models.server.dialect import ROOM_TO_FINISH, Dialect, Request
 from narrator.models.server.endpoint import find_endpoint
-from narrator.models.server.failures import Failure
-from narrator.models.server.pacing import LONGEST_WAIT, Pace, Retries
-from narrator.models.server.reply import Choice, Reply
+from narrator.models.server.failures import RequestError
+from narrator.models.server.pacing import Pace, Retries
+from narrator.models.server.reply import Reply, ReplyChoice
 from narrator.settings import ModelSettings
 from prompts import Prompt
 
@@ -25,15 +25,17 @@ USELESS_AFTER = 6
 class ServerModel(Model):
     def __init__(self, settings: ModelSettings, watcher: Watcher) -> None:
         super().__init__(settings.model)
-        self._watcher = watcher
         self.endpoint = find_endpoint(settings)
-        self.remote_host = self.endpoint.remote_host
         self._dialect = Dialect(self.endpoint)
-        self._pace = Pace()
+        self._pace = Pace(watcher.waiting)
         self._lock = threading.Lock()
         self._connection: Connection | None = None
         self._has_answered = False
         self._bad_replies = 0
+
+    @property
+    def remote_host(self) -> str | None:  # type: ignore[override]
+        return self.endpoint.remote_host()
 
     def prepare(self) -> None:
         self._connect()
@@ -49,40 +51,39 @@ class ServerModel(Model):
     ) -> str:
         retries = Retries(self._pace)
         while True:
-            had_room_to_think = self._dialect.thinks
-            request = self._dialect.request(prompt, max_tokens, temperature, seed, schema)
+            room = self._dialect.room
+            request = self._dialect.request(prompt, max_tokens + room, temperature, seed, schema)
             try:
-                choice = self._send(request)
-            except Failure as failure:
-                if failure.status in (400, 422, 500) and self._dialect.adapt(request, failure.said):
+                choice = self._send(request, self.endpoint.timeout * (3 if room > ROOM_TO_FINISH else 1))
+            except RequestError as error:
+                refusal = error.status in (400, 422, 500)
+                if refusal and self._dialect.learn_from_refusal(request, room, error.said):
                     continue
-                if failure.may_pass and retries.again(failure.wait, failure.status == 429):
+                if error.may_pass and retries.again(error):
                     continue
-                raise failure.explain(self.endpoint) from None
+                raise error.explain(self.endpoint) from None
 
             if choice.refused:
                 raise self._bad_reply("refused to answer, or its server filtered the reply")
-            answer = choice.answer
-            # OpenAI hides reasoning: the only sign is a reply that ran out of tokens before it began.
-            reasoned = choice.reasoned or (not answer and choice.finish_reason == "length")
-            if reasoned:
-                self._dialect.thinks = True
-            if answer:
+            answer = choice.misplaced_json if schema else ""
+            if not answer and self._dialect.learn_from_reply(request, room, choice, wants_json=bool(schema)):
+                continue
+            if answer := answer or choice.answer:
                 self._has_answered = True
                 return answer
-            if not reasoned:
+            if not choice.reasoned:
                 raise self._bad_reply("sent an empty reply")
-            if had_room_to_think:
-                raise ModelError(
-                    f"The model {self.endpoint.model} sent only its reasoning and no answer, even with extra "
-                    "tokens to think in. Turn its thinking off on the server, or choose another model."
-                )
+            # A model that has answered before has only thought too long about this one.
+            raise (BadReplyError if self._has_answered else ModelError)(
+                f"The model {self.endpoint.model} sent only its reasoning and no answer, even with extra "
+                "tokens to think in. Turn its thinking off on the server, or choose another model."
+            )
 
-    def models(self) -> list[str]:
+    def model_names(self) -> list[str]:
         """The names that the server lists. Empty if it will not say: not every server has a list."""
         try:
             body = self._connect().models(min(self.endpoint.timeout, 10))
-        except Failure:
+        except RequestError:
             return []
         listed = body.get("data") if isinstance(body, dict) else body
         entries = listed if isinstance(listed, list) else []
@@ -96,19 +97,18 @@ class ServerModel(Model):
                 self._connection = Connection(self.endpoint)
             return self._connection
 
-    def _send(self, request: Request) -> Choice:
+    def _send(self, request: Request, seconds: float) -> ReplyChoice:
         connection = self._connect()
-        self._pace.wait()
-        if (held := self._pace.held_for()) > LONGEST_WAIT:
-            raise Failure("status", status=429, wait=held).explain(self.endpoint)
-        body = connection.chat(request, self.endpoint.timeout * (3 if self._dialect.thinks else 1))
+        if held := self._pace.wait():
+            raise RequestError("status", status=429, wait=held).explain(self.endpoint)
+        body = connection.chat(request, seconds)
         try:
             reply = Reply.model_validate(body)
         except ValidationError:
-            raise Failure("garbled", "a reply with no choices") from None
+            raise RequestError("garbled", "a reply with no choices") from None
         self._count(reply.usage.prompt_tokens, reply.usage.completion_tokens)
         if reply.choices[0].finish_reason == "error":
-            raise Failure("dropped")
+            raise RequestError("dropped")
         self._pace.answered()
         return reply.choices[0]
 

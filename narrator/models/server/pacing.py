@@ -1,38 +1,26 @@
-"""When to try again. One pace is shared by all the threads that use a server."""
+"""When to try again. One pace is shared by all the threads that use a server.
 
-import math
+The SDK's own retries would lose four things: they skip a broken reply of status 200, wait out a time-out
+again, treat a loading server like a dead one, and tell neither the user nor the other threads of a wait.
+"""
+
 import random
 import threading
-from collections.abc import Mapping
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from collections.abc import Callable
 from time import monotonic, sleep
 
+from narrator.models.server.failures import RequestError
+
 BACKOFF = (0.25, 0.75, 2.0)
+BUSY_BACKOFF = (0.5, 1, 2, 4, 8, 15, 15, 15)
 INVITED_RETRIES = 6
 """How often to come back when the server itself says when."""
 LONGEST_WAIT = 90.0
 
 
-def retry_after(headers: Mapping[str, str]) -> float | None:
-    """The seconds that the server asks for, given as a number or as a date."""
-    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
-        value = headers.get(name, "")
-        try:
-            seconds = float(value) * unit
-        except ValueError:
-            try:
-                when = parsedate_to_datetime(value)
-            except (ValueError, OverflowError):
-                continue
-            seconds = (when.replace(tzinfo=when.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
-        if math.isfinite(seconds):
-            return max(seconds, 0.0)
-    return None
-
-
 class Pace:
-    def __init__(self) -> None:
+    def __init__(self, waiting: Callable[[str], None]) -> None:
+        self.waiting = waiting
         self._lock = threading.Lock()
         self._open_at = 0.0
         self.answers = 0
@@ -43,47 +31,48 @@ class Pace:
         with self._lock:
             self._open_at = max(self._open_at, monotonic() + seconds)
 
-    def held_for(self) -> float:
-        return max(self._open_at - monotonic(), 0.0)
-
-    def wait(self) -> None:
-        while 0 < (seconds := self.held_for()) <= LONGEST_WAIT:
+    def wait(self) -> float:
+        """Sits out a hold. If it is too long for that, gives the seconds left."""
+        while 0 < (seconds := self._open_at - monotonic()) <= LONGEST_WAIT:
             sleep(seconds)
+        return max(seconds, 0)
 
     def answered(self) -> None:
         with self._lock:
             self.answers += 1
             self.down = False
+        self.waiting("")
 
 
 class Retries:
     """The patience of one request."""
 
     def __init__(self, pace: Pace) -> None:
-        self._pace = pace
-        self._answers = pace.answers
-        self._hopeless = pace.down
-        self._failures = 0
-        self._waited = 0.0
+        self._pace, self._answers, self._hopeless = pace, pace.answers, pace.down
+        self._failures, self._waited = 0, 0.0
 
-    def again(self, asked: float | None, rate_limited: bool) -> bool:
+    def again(self, error: RequestError) -> bool:
         """Waits as long as is due, and says whether to send the request again."""
         if self._pace.answers != self._answers:
-            self._hopeless = False
-            if rate_limited:
+            self._answers, self._hopeless = self._pace.answers, False
+            if error.status == 429:
                 # Others are getting through, so this one only lost the race for a slot.
-                self._failures = min(self._failures, len(BACKOFF) - 1)
-        self._answers = self._pace.answers
-        backoff = BACKOFF[min(self._failures, len(BACKOFF) - 1)] * random.uniform(1, 1.25)
-        seconds = backoff if asked is None else max(asked, 0.05)
+                self._failures = min(self._failures, 2)
+        pauses: tuple[float, ...] = BUSY_BACKOFF if error.is_busy else BACKOFF
+        if error.wait is not None:
+            self._pace.hold(error.wait)
+            if not error.is_loading:
+                pauses = (0.05,) * INVITED_RETRIES
+        spent = self._hopeless or self._failures >= len(pauses)
+        seconds = 0 if spent else max(pauses[self._failures] * random.uniform(1, 1.2), error.wait or 0)
         self._failures += 1
         self._waited += seconds
-        if asked is not None:
-            self._pace.hold(seconds)
-        allowed = len(BACKOFF) if asked is None else INVITED_RETRIES
-        if self._hopeless or self._failures > allowed or self._waited > LONGEST_WAIT:
+        if spent or self._waited > LONGEST_WAIT:
             self._pace.down = True
+            self._pace.waiting("")
             return False
-        if asked is None:
-            sleep(seconds)
+        if self._waited > 1 and (error.is_busy or error.wait):
+            state = "still loading" if error.is_loading else "busy"
+            self._pace.waiting(f"The model's server is {state}. Waiting for it, for a minute or so.")
+        sleep(seconds)
         return True

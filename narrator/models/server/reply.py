@@ -1,5 +1,6 @@
 """Reading what a server sent back. The SDK checks none of it."""
 
+import html
 import re
 from typing import Annotated, Any
 
@@ -16,6 +17,8 @@ _THOUGHT_BEGINS = re.compile(
     rf"<(?:{_TAGS})>|\[THINK\]|◁think▷|<\|channel\|?>\s*(?:thought|analysis)", re.IGNORECASE
 )
 _TURN_ENDS = re.compile(r"<\|(?:im_end|eot_id|end|endoftext|return)\|>|<end_of_turn>|<turn\|>|</s>")
+_WHOLE_JSON = re.compile(r"[`\s]*(?:json)?\s*\{.*\}", re.DOTALL)
+_LOOP = re.compile(r"(.{1,60}?)\1{7}", re.DOTALL)
 _MARKERS = re.compile(r"<\|im_start\|>(?:assistant)?|<\|[\w]+\|>|</?answer>")
 
 
@@ -44,7 +47,7 @@ class Said(BaseModel):
     reasoning_content: Text = ""
 
 
-class Choice(BaseModel):
+class ReplyChoice(BaseModel):
     message: Annotated[Said, BeforeValidator(lambda said: said or {})] = Said()
     finish_reason: Text = ""
 
@@ -53,13 +56,28 @@ class Choice(BaseModel):
         return bool(self.message.refusal) or self.finish_reason in ("content_filter", "refusal")
 
     @property
+    def thoughts(self) -> str:
+        return (self.message.reasoning or self.message.reasoning_content).strip()
+
+    @property
     def reasoned(self) -> bool:
-        said = self.message
+        content = self.message.content
+        # OpenAI hides reasoning: the only sign is a reply that ran out of tokens before it began.
+        hidden = not self.answer and self.finish_reason == "length"
         return bool(
-            (said.reasoning + said.reasoning_content).strip()
-            or _THOUGHT_BEGINS.search(said.content)
-            or _THOUGHT_ENDS.search(said.content)
+            hidden or self.thoughts or _THOUGHT_BEGINS.search(content) or _THOUGHT_ENDS.search(content)
         )
+
+    @property
+    def misplaced_json(self) -> str:
+        """LM Studio gives a reasoning model's JSON as its thoughts, with no answer."""
+        return printable(self.thoughts) if not self.answer and _WHOLE_JSON.fullmatch(self.thoughts) else ""
+
+    @property
+    def is_cut_short(self) -> bool:
+        """It ran out of tokens before its JSON was whole, and not by saying one thing over and over."""
+        stuck = _LOOP.search(self.message.content[-500:])
+        return self.finish_reason == "length" and not stuck and not _WHOLE_JSON.match(self.answer)
 
     @property
     def answer(self) -> str:
@@ -72,7 +90,7 @@ class Choice(BaseModel):
 
 
 class Reply(BaseModel):
-    choices: list[Choice] = Field(min_length=1)
+    choices: list[ReplyChoice] = Field(min_length=1)
     usage: Annotated[Tokens, BeforeValidator(lambda u: u if isinstance(u, dict) else {})] = Tokens()
 
 
@@ -83,4 +101,11 @@ def complaint(body: object) -> str:
         return " ".join(filter(None, (complaint(body.get(name)) for name in names)))
     if isinstance(body, list):
         return " ".join(map(complaint, body))
-    return body if isinstance(body, str) and not body.lstrip().startswith("<") else ""
+    return body if isinstance(body, str) and page_words(body) is None else ""
+
+
+def page_words(body: object) -> str | None:
+    """The text of a web page, or None if this is not one."""
+    if not (isinstance(body, str) and body.lstrip().startswith("<")):
+        return None
+    return html.unescape(re.sub(r"(?is)<(script|style)\b.*?(</\1>|$)|<[^<>]*>", " ", body[:100_000]))
