@@ -23,7 +23,8 @@ _SPECIAL: dict[Family, tuple[CardKind, ...]] = {
 class Deck(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 1
+    """From 2, a word list's cards have their part of speech and meaning."""
     name: str
     family: Family
     cards: tuple[Card, ...]

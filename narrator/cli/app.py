@@ -20,6 +20,7 @@ COMMANDS = {
     "check": ("check.check", "Judge whether one ending fits its card."),
     "mark": ("mark.mark", "Judge the endings of a whole class."),
     "eval": ("evaluate.evaluate", "Score the judge on labelled endings."),
+    "deck": ("deck.deck", "Show the cards that a word list makes."),
     "print": ("printing.print_cards", "Make cards, a board or a worksheet to print."),
     "doctor": ("doctor.doctor", "Check the set-up and say how to fix it."),
 }

@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
+from dataclasses import dataclass
 
-from narrator.decks.entries import Entry
-from narrator.decks.guessing import built_in, doing, guess_emoji, guess_kind, guess_phrase
-from narrator.decks.images import Images
+from narrator.decks.guessing import built_in, guess_emoji, guess_kind, guess_parts, guess_phrase
+from narrator.decks.listed_words import ListedWord
+from narrator.english import SMALL_WORDS, base_forms, is_named, part_of_speech
 from narrator.errors import UserError
-from narrator.text import one_line
 from rules import COLOURS, Card, Colour, Deck, Game, standard_deck
 from rules.deck import MAX_CARDS
 
@@ -20,12 +20,89 @@ _BOARD_COLOUR = 8
 _PIZZA_CARDS = 48
 
 
-def build(title: str, entries: list[Entry], game: Game, players: int, images: Images, file: str) -> Deck:
+@dataclass(frozen=True)
+class WordList:
+    """What was read from a file, before any game has a say."""
+
+    file: str
+    title: str
+    words: list[ListedWord]
+    """No word twice."""
+    notes: list[str]
+    """What was left out or guessed, for the user."""
+
+    def cards(self) -> list[Card]:
+        """A card for each word, with its part of speech. Colours come with the game."""
+        words = self.words
+        names = {word.name.casefold() for word in words}
+        ids = {
+            card.id
+            for family in ("board", "cards")
+            for card in standard_deck(family).cards
+            if not card.is_picture
+        }
+        capitals_matter = sum(word.name[0].islower() for word in words) * 2 > len(words)
+        # Word puts a capital at the start of every line.
+        is_capitalised = not capitals_matter and sum(bool(base_forms(name)) for name in names) * 2 > len(
+            names
+        )
+        guesses = iter(guess_parts([word.name for word in words if not (word.part_of_speech or word.kind)]))
+        cards = []
+        for word in words:
+            name = (
+                word.name.lower() if is_capitalised and all(map(_is_common, word.name.split())) else word.name
+            )
+            known = built_in(name)
+            if word.kind and not word.part_of_speech:
+                part = part_of_speech(Card(id="", name=name, kind=word.kind))
+            else:
+                part = word.part_of_speech or next(guesses)
+            if known is None or part_of_speech(known) != part:
+                known = Card(id="", name=name, kind=guess_kind(name), emoji=guess_emoji(name))
+            kind = "thing" if part != "noun" else known.kind if word.kind in (None, "action") else word.kind
+            is_action = word.kind == "action" or (part == "verb" and not word.kind and not word.colour)
+            is_proper = capitals_matter or is_capitalised
+            guessed = guess_phrase(name, capitals_matter=is_proper) if part == "noun" else ""
+            cards.append(
+                Card(
+                    id=_new_id(name, ids),
+                    name=name,
+                    kind="action" if is_action else kind,
+                    part_of_speech=part,
+                    colour=None if is_action else word.colour,
+                    noun=word.noun or known.noun,
+                    phrase=word.phrase or known.phrase or guessed,
+                    meaning=word.meaning,
+                    other_names=tuple(
+                        n for n in word.other_names or known.other_names if n.casefold() not in names
+                    ),
+                    emoji=word.emoji or known.emoji,
+                    image=word.image,
+                    copies=word.copies,
+                )
+            )
+        return cards
+
+
+def _is_common(word: str) -> bool:
+    return bool(base_forms(word.lower())) or word.lower() in SMALL_WORDS
+
+
+def build(listed: WordList, game: Game, players: int) -> Deck:
     specials = [card for card in standard_deck(game.family).cards if not card.is_picture]
-    cards = _cards(_distinct(entries), game, images, {card.id for card in specials})
-    actions = [card for card in cards if card.kind == "action"]
-    pictures = _coloured([card for card in cards if card.kind != "action"])
-    _check(pictures, len(actions), game, file)
+    cards, file = listed.cards(), listed.file
+    # Only the board has colourless action cards, and each needs a blue card. Other verbs are given colours.
+    others = sum(card.kind != "action" for card in cards)
+    room = max(MIN_WORDS, others // 2) if game.family == "board" and others >= MIN_WORDS else 0
+    actions = [card for card in cards if card.kind == "action"][:room]
+    pictures = _coloured(
+        [
+            c.model_copy(update={"kind": "thing"}) if c.kind == "action" else c
+            for c in cards
+            if c not in actions
+        ]
+    )
+    _check(pictures, game, file)
     if game.family == "board":
         cards = _for_the_board(pictures, actions, specials)
     else:
@@ -34,53 +111,7 @@ def build(title: str, entries: list[Entry], game: Game, players: int, images: Im
         cards = _repeated(pictures, needed) + specials
     if _count(cards) > MAX_CARDS:
         raise UserError(f"{file} makes more than {MAX_CARDS} cards. Ask for fewer copies.")
-    return Deck(name=one_line(title)[:60] or "My deck", family=game.family, cards=tuple(cards))
-
-
-def _distinct(entries: list[Entry]) -> list[Entry]:
-    first: dict[str, Entry] = {}
-    for entry in entries:
-        earlier = first.setdefault(entry.name.casefold(), entry)
-        if entry.colour and earlier.colour not in (None, entry.colour):
-            raise UserError(
-                f"{entry.where}: {entry.name} is already a {earlier.colour} card. Keep one of the two."
-            )
-    return list(first.values())
-
-
-def _cards(entries: list[Entry], game: Game, images: Images, ids: set[str]) -> list[Card]:
-    names = {entry.name.casefold() for entry in entries}
-    capitals_matter = sum(entry.name[0].islower() for entry in entries) * 2 > len(entries)
-    cards = []
-    for entry in entries:
-        known = built_in(entry.name) or Card(id="", name="", kind=guess_kind(entry.name))
-        kind = entry.kind or known.kind
-        guessed = (
-            doing(entry.name)
-            if kind == "action"
-            else guess_phrase(entry.name, capitals_matter=capitals_matter)
-        )
-        phrase = entry.phrase or known.phrase or guessed
-        noun = entry.noun or known.noun or (guessed if kind == "action" and guessed != entry.name else "")
-        if kind == "action" and (game.family == "cards" or (entry.colour and not entry.kind)):
-            kind = "thing"  # only the board has colourless action cards
-        cards.append(
-            Card(
-                id=_new_id(entry.name, ids),
-                name=entry.name,
-                kind=kind,
-                colour=None if kind == "action" else entry.colour,
-                noun=noun,
-                phrase=phrase,
-                other_names=tuple(
-                    n for n in entry.other_names or known.other_names if n.casefold() not in names
-                ),
-                emoji=entry.emoji or known.emoji or guess_emoji(entry.name),
-                image=images.embed(entry.image, entry.where) if entry.image else "",
-                copies=entry.copies,
-            )
-        )
-    return cards
+    return Deck(version=2, name=listed.title, family=game.family, cards=tuple(cards))
 
 
 def _new_id(name: str, taken: set[str]) -> str:
@@ -113,14 +144,13 @@ def _coloured(cards: list[Card]) -> list[Card]:
     return [card.model_copy(update={"colour": chosen.get(card.id, card.colour)}) for card in cards]
 
 
-def _check(pictures: list[Card], actions: int, game: Game, file: str) -> None:
+def _check(pictures: list[Card], game: Game, file: str) -> None:
     if (short := MIN_WORDS - len(pictures)) > 0:
-        besides = " besides its actions" if actions else ""
         raise UserError(
-            f"{file} has {_several(len(pictures), 'different word')}{besides}, and a deck needs {MIN_WORDS}. "
+            f"{file} has {_several(len(pictures), 'different word')}, and a deck needs {MIN_WORDS}. "
             f"Add {_several(short, 'more word')}, one to a line."
         )
-    if game.name == "remember":  # colours play no part (GR-9)
+    if game.name == "remember":  # colours play no part
         return
     counts = Counter(card.colour for card in pictures)
     least = 2 if game.family == "board" else 1
@@ -138,11 +168,13 @@ def _for_the_board(pictures: list[Card], actions: list[Card], specials: list[Car
     """Keeps the printed set's proportions, so that every space gets its colour and End cards turn up."""
     by_colour = [[card for card in pictures if card.colour == colour] for colour in COLOURS]
     least = max(_BOARD_COLOUR, max(map(_count, by_colour)) // 2)
-    cards = [card for group in by_colour for card in _repeated(group, least)]
-    ids, names = {card.id for card in cards + actions}, {card.name.casefold() for card in cards + actions}
+    ids, names = {card.id for card in pictures + actions}, ", ".join(card.name for card in pictures + actions)
     ours = [c for c in standard_deck("board").cards if c.kind == "action"]
-    lent = [card for card in ours if card.id not in ids and card.name not in names]
+    lent = [card for card in ours if card.id not in ids and not is_named(card, names)]
     actions = actions + lent[: max(len(ours) - len(actions), 0)]
+    # A list may hold our own actions as coloured cards, and a full table still needs its hands.
+    least += 2 if len(actions) < len(ours) else 0
+    cards = [card for group in by_colour for card in _repeated(group, least)]
     scale = round(_count(cards + actions) / (len(COLOURS) * _BOARD_COLOUR + len(ours))) or 1
     return cards + actions + [card.model_copy(update={"copies": card.copies * scale}) for card in specials]
 

@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Sequence
 
-from narrator.english.inflection import inflections
-from rules.cards import Card, CardKind
+from narrator.english import base_forms, forms, verb_form, zipf
+from rules.cards import Card, CardKind, PartOfSpeech
 from rules.deck import standard_deck
 
 _CHARACTERS = """
@@ -29,7 +31,21 @@ _STUFF = """
     gold grass gravity hay homework honey ice ink jam juice lava lightning luggage magic magma milk mist
     money moss mud music oil oxygen pasta pollen rain rice rubbish salt sand seaweed silver smoke snow soap
     soil soup steam sugar sunlight sunshine tea thunder traffic treasure water wheat wood wool
-    children geese men mice people teeth women
+    medicine people
+""".split()  # noqa: SIM905
+_ABSTRACT = """
+    anger beauty courage danger envy faith fame fear fun glory grammar greed grief guilt history honesty hope
+    hunger imagination joy justice knowledge liberty love loyalty luck mercy mischief nature panic peace
+    poverty pride respect safety shame silence sorrow strength success trouble trust truth warmth wealth
+""".split()  # noqa: SIM905
+_ABSTRACT_ENDING = re.compile(r".{3,}(?:ness|dom|ism|hood|(?<![ert])ship|ity|[ae]nce|cy|ment|[ts]ion|ery)")
+_AFTER_A_VERB = r"up|down|in|out|on|off|away|over|back|after|around|for|(?:an?|the) \w+"
+_GRAMMAR = """
+    about above across after again against although always among because before behind below beneath beside
+    between during either even ever here if inside just maybe never now often once only outside quite rather
+    seldom since sometimes soon than that their then there these they those though through today together
+    tomorrow too towards under unless until very what when where whether which while who whose why with
+    without yesterday you your could should would
 """.split()  # noqa: SIM905
 
 
@@ -41,7 +57,7 @@ def built_in(name: str) -> Card | None:
 
 def guess_kind(name: str) -> CardKind:
     noun = name.lower().split(" of ")[0].split()[-1]
-    for form in (noun, noun.removesuffix("s")):
+    for form in forms(noun, "noun"):
         if (card := built_in(form)) and card.kind != "action":
             return card.kind
         if form in _CHARACTERS or form.endswith(("ologist", "saurus")):
@@ -56,23 +72,90 @@ def guess_phrase(name: str, *, capitals_matter: bool) -> str:
     if capitals_matter and name[0].isupper() and guess_kind(name) == "thing" and not guess_emoji(name):
         return name  # a proper name
     noun = name.lower().split(" of ")[0].split()[-1]
-    if noun in _STUFF or (re.search("[^suiao']s$", noun) and noun not in ("lens", "series", "species")):
+    base = base_forms(noun).get("noun")
+    is_plural = base not in (None, noun) or (
+        re.search("[^suiao']s$", noun) and not re.search("lens|ies$", noun)
+    )
+    plurals = _share(noun, *forms(noun, "noun")[1:])
+    is_abstract = noun in _ABSTRACT or (base and _ABSTRACT_ENDING.fullmatch(noun) and plurals < 0.1)
+    if is_abstract and noun not in _STUFF and guess_kind(name) == "thing" and not guess_emoji(name):
+        return name
+    is_uncounted = base and plurals < 0.012 and zipf(noun) > 3.3  # few write "advices"
+    if (
+        noun in _STUFF
+        or is_plural
+        or (is_uncounted and guess_kind(name) == "thing" and not guess_emoji(name))
+    ):
         return f"some {name}"
     if re.match("uni[cfotv]|us[eu]|eu|ewe|uku|ute", name, re.IGNORECASE):
         return f"a {name}"
     return f"an {name}" if re.match("hour|heir|hono|x-", name, re.IGNORECASE) else ""
 
 
-def doing(verb: str) -> str:
-    """An action as a character does it: "climb" is "climbing"."""
-    first, space, rest = verb.lower().partition(" ")
-    if not first.isascii() or re.search("[aeiouy].*ing$|[^e]ed$", first) or first in ("lost", "stuck"):
-        return verb
-    forms = {"be": "being", "begin": "beginning", "forget": "forgetting"}
-    found = forms.get(first) or max(
-        form for form in inflections(first) if form.endswith("ing") and form != first
+def guess_parts(names: Sequence[str]) -> list[PartOfSpeech]:
+    """In a list of nouns "smoke" is a noun, and in a list of verbs it is a verb."""
+    choices = [_possible_parts(name) for name in names]
+    votes = Counter(parts[0] for parts in choices)
+    theme = next((part for part, count in votes.items() if count * 3 >= len(names) * 2), None)
+    # A list with other words that cannot be of the commonest part has no theme.
+    is_themed = sum(theme not in parts for parts in choices) * 12 <= len(names)
+    return [theme if is_themed and theme and theme in parts else parts[0] for parts in choices]
+
+
+def _possible_parts(name: str) -> list[PartOfSpeech]:
+    """The likeliest first, by how often the word's other forms are written."""
+    word, *rest = name.lower().split()
+    known = base_forms(word)
+    if rest:
+        return ["verb"] if "verb" in known and re.fullmatch(_AFTER_A_VERB, " ".join(rest)) else ["noun"]
+    if not known:
+        is_grammar = word in _GRAMMAR or (word.endswith("ly") and name.islower())
+        return [
+            "adverb" if is_grammar else "adjective" if re.search("..(ful|ous|less|able)$", word) else "noun"
+        ]
+    base = known.get("verb", word)
+    plural = _share(word, *forms(word, "noun")[1:]) if known.get("noun") == word else 1
+    pasts = (verb_form(base, "past"), verb_form(base, "participle"))
+    # "Surprised" and "surprising" are mostly adjectives, and no sign that "surprise" is a verb.
+    is_feeling = all("adjective" in base_forms(form) for form in (pasts[0], verb_form(base, "ing")))
+    acted = 3 * _share(base, *pasts) + _share(base, verb_form(base, "ing")) / 2
+    acted = acted * (0.25 if is_feeling else 1) + 0.4 * (not pasts[0].endswith("ed"))
+    is_graded = any(zipf(form) > 2.5 for form in forms(word, "adjective") if form.endswith("est"))
+    described = _share(
+        word,
+        *forms(word, "adjective")[1:],
+        re.sub("l?e$(?<=le)", "l", word) + "y",
+        word + "ly",
+        word + "ness",
     )
-    return found + space + rest
+    is_pictured = (
+        word in (*_STUFF, *_ABSTRACT)
+        or guess_kind(word) != "thing"
+        or bool(_is_our_noun(word) or guess_emoji(word))
+    )
+    scores: dict[PartOfSpeech, float] = {
+        "noun": 1 + 3 * is_pictured + (known.get("noun") != word and word.endswith("s")),
+        "verb": acted
+        if base == word
+        else 0.9
+        if "adjective" in known and word.endswith(("ed", "ing"))
+        else 1.5,
+        "adjective": 1.2 + described
+        if is_graded or "noun" not in known or plural < max(described, 0.06)
+        else 0.5,
+        "adverb": 1.3 if (word.endswith("ly") and "adjective" not in known) else 0.4,
+    }
+    return ["adverb"] if word in _GRAMMAR else sorted(known, key=scores.__getitem__, reverse=True)
+
+
+def _is_our_noun(word: str) -> bool:
+    card = built_in(word)
+    return card is not None and card.kind != "action"
+
+
+def _share(word: str, *others: str) -> float:
+    """How often the other forms are written, for each time that the word is."""
+    return sum(10 ** (zipf(other) - zipf(word)) for other in set(others) - {word} if zipf(other))
 
 
 def guess_emoji(name: str) -> str:

@@ -1,40 +1,53 @@
-"""Finding the cards in a TOML file."""
+"""Finding the cards in a TOML file, or in the JSON that the start page keeps."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from narrator.decks.entries import Entry, check_size, entry
-from narrator.decks.headings import FIELDS, field, group, is_note
+from narrator.decks.listed_words import FIELDS, field, group, is_unused
 from narrator.errors import UserError
 from narrator.text import one_line
 
 _ABOUT_THE_DECK = ("name", "title", "description", "author", "version", "family", "deck")
+JSON_START = re.compile(r'\s*(?:\[\s*["{]|\{\s*")')
 
 
-def read_toml(text: str, file: PurePath) -> tuple[str, list[Entry]]:
+def read_document(text: str, file: PurePath) -> tuple[str, list[tuple[str, dict[str, str]]]]:
+    """The title, and each card's place and fields."""
     text = re.sub(r"(?m)^```.*", "", text).replace("\xa0", " ")  # pasted from a chat or a web page
+    language = "JSON" if JSON_START.match(text) else "TOML"
     try:
-        document = tomllib.loads(text)
+        document = _from_json(text) if language == "JSON" else tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         hint = " Use straight quotation marks." if re.search(r"=\s*\[?[“‘]", text) else ""
-        raise UserError(f"{file.name} is not valid TOML: {error}.{hint}") from error
+        raise UserError(f"{file.name} is not valid {language}: {error}.{hint}") from error
     if isinstance(deck := document.get("deck"), dict):
         document |= deck
-    if document.get("version", 1) not in (1, "1"):
+    if document.get("version", 1) not in (1, 2, "1", "2"):
         raise UserError(
             f"{file.name} is a deck for a newer Story Narrator. Update, or remove its version line."
         )
     written = [card for key, value in document.items() for card in _cards(key, value, file)]
-    check_size(len(written), file)
-    entries = []
-    for number, card in enumerate(written, start=1):
+    return str(document.get("name") or document.get("title") or ""), [
+        (where := f"{file.name}, card {number}", _fields(where, card))
+        for number, card in enumerate(written, start=1)
         # A copy of a built-in deck lists its special cards, but every game brings its own.
-        if card.get("kind") not in ("end", "once", "wild", "jolly"):
-            where = f"{file.name}, card {number}"
-            entries.append(entry(where, _fields(where, card)))
-    return str(document.get("name") or document.get("title") or ""), entries
+        if card.get("kind") not in ("end", "once", "wild", "jolly")
+    ]
+
+
+def _from_json(text: str) -> dict[str, object]:
+    """A deck, a list of cards, or a card a line as `narrator deck --json` prints them."""
+    values = json.loads("[" + re.sub(r"(?m)(?<=\})\s*^(?=\{)", ",", text) + "]")
+    return (
+        {"cards": values}
+        if values[1:]
+        else values[0]
+        if isinstance(values[0], dict)
+        else {"cards": values[0]}
+    )
 
 
 def _cards(key: str, value: object, file: PurePath) -> Iterator[dict[str, object]]:
@@ -61,7 +74,7 @@ def _fields(where: str, card: dict[str, object]) -> dict[str, str]:
     for key, value in card.items():
         name = field(key)
         if name is None:
-            if not is_note(key):
+            if value is not None and not is_unused(key):
                 raise UserError(
                     f"{where}: a card has no {one_line(key)!r}. It can have: {', '.join(FIELDS)}."
                 )
@@ -69,6 +82,6 @@ def _fields(where: str, card: dict[str, object]) -> dict[str, str]:
             fields[name] = ", ".join(map(str, value))
         elif type(value) in (str, int):
             fields[name] = str(value)
-        else:
+        elif value is not None:
             raise UserError(f"{where}: its {name} must be one piece of text, in quotation marks.")
     return fields

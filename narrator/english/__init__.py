@@ -10,6 +10,7 @@ from narrator.english.card_names import (
     phrase,
     picture_spans,
     printed_forms,
+    stock_clause,
 )
 from narrator.english.inflection import base_forms, forms, inflections, verb_form
 from narrator.english.level import LIMITS, Level, Limits, begins_familiar, is_familiar, syllables, zipf
@@ -50,6 +51,7 @@ __all__ = [
     "phrase",
     "picture_spans",
     "printed_forms",
+    "stock_clause",
     "syllables",
     "verb_form",
     "zipf",

@@ -23,6 +23,8 @@ def part_of_speech(card: Card) -> PartOfSpeech:
     if card.phrase == card.noun != card.name and card.noun.endswith("ing"):
         return "verb"
     known = base_forms(card.name)
+    if card.phrase == card.name and "adjective" in known:
+        return "adjective"
     return "noun" if "noun" in known else next(iter(known), "noun")
 
 
@@ -57,6 +59,23 @@ def mention(card: Card) -> str:
     if part_of_speech(card) != "noun" or card.phrase == card.name:
         return f"“{card.name}”"
     return "the " + re.sub(r"^(an?|the|some) ", "", card.name, flags=re.IGNORECASE)
+
+
+def stock_clause(card: Card, who: str = "they") -> str:
+    """A clause in the past tense that brings in any card, with no model: "they tried to believe"."""
+    part = part_of_speech(card)
+    if part == "noun":
+        return f"{who} {'thought about' if card.phrase == card.name else 'saw'} {phrase(card)}"
+    if part == "adjective":
+        return f"it all seemed {card.name}"
+    if part == "adverb":
+        is_manner = card.name.endswith("ly")
+        return f"{who} went on {card.name}" if is_manner else f"{who} said “{card.name}”"
+    if card.name.lower() == verb_form(card.name, "base"):
+        return f"{who} tried to {card.name}"
+    if card.name.lower() == verb_form(card.name, "past"):
+        return f"{who} {card.name}"
+    return f"{who} kept {verb_form(card.name, 'ing')}"
 
 
 @lru_cache(maxsize=4096)

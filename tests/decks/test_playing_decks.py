@@ -8,19 +8,20 @@ from random import Random
 import pytest
 
 import rules
-from narrator.decks import load_deck, parse_deck
+from narrator import english
+from narrator.decks import build_deck, load_deck, read_words
 from narrator.errors import UserError
 from narrator.opponents.selfplay import self_play
-from narrator.telling import picture_spans
-from rules import COLOURS, GAMES, Setup, new_setup, standard_deck
+from rules import COLOURS, GAMES, Deck, Setup, new_setup, standard_deck
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples" / "decks").iterdir())
 EIGHT = "king\nnewt\nbeach\nswamp\nrope\nsaddle\nladder\nbiscuit\n"
+VERBS = "ran\nswam\nflew\ncaught\nthought\nwent\nbought\ndrank\n"
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(20)
 
 
 def deck_of(text, game="continue", name="words.txt"):
-    return parse_deck(text.encode(), name, game)
+    return build_deck(read_words(text.encode(), name), game)
 
 
 def by_name(deck):
@@ -30,8 +31,8 @@ def by_name(deck):
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize(
     "source",
-    [EIGHT, "".join(f"word{n}\n" for n in range(300)), *EXAMPLES],
-    ids=["8", "300", *(path.name for path in EXAMPLES)],
+    [EIGHT, VERBS, VERBS + "believe\nsang\n", "".join(f"word{n}\n" for n in range(300)), *EXAMPLES],
+    ids=["8", "8 verbs", "10 verbs", "300", *(path.name for path in EXAMPLES)],
 )
 def test_a_deck_plays_to_a_win_at_the_smallest_and_the_fullest_table(game, source):
     for players in {GAMES[game].min_players, GAMES[game].max_players}:
@@ -84,9 +85,49 @@ def test_how_a_story_first_mentions_a_word(word, phrase):
 def test_a_verb_is_told_as_something_being_done():
     verbs = ["dig", "sing", "dance", "carry", "run away", "flying", "trapped"]
     cards = by_name(deck_of(EIGHT + "Verbs:\n" + "\n".join(verbs), "solo"))
-    phrases = ["digging", "singing", "dancing", "carrying", "running away", "flying", "trapped"]
-    assert [(cards[verb].kind, cards[verb].phrase) for verb in verbs] == [("action", p) for p in phrases]
-    assert all(picture_spans(f"a dog was {cards[verb].phrase}", [cards[verb]]) for verb in verbs)
+    phrases = ["digging", "singing", "dancing", "carrying", "running away", "flying", "trapping"]
+    assert [(cards[verb].kind, english.phrase(cards[verb])) for verb in verbs] == [
+        ("action", p) for p in phrases
+    ]
+
+
+@pytest.mark.parametrize(
+    ("word", "part", "mention", "clause"),
+    [
+        ("lantern", "noun", "the lantern", "they saw a lantern"),
+        ("freedom", "noun", "“freedom”", "they thought about freedom"),
+        ("interest", "noun", "the interest", "they saw an interest"),
+        ("believe", "verb", "“believe”", "they tried to believe"),
+        ("run", "verb", "“run”", "they tried to run"),
+        ("swam", "verb", "“swam”", "they swam"),
+        ("eaten", "verb", "“eaten”", "they kept eating"),
+        ("brave", "adjective", "“brave”", "it all seemed brave"),
+        ("reluctantly", "adverb", "“reluctantly”", "they went on reluctantly"),
+        ("although", "adverb", "“although”", "they said “although”"),
+    ],
+)
+@pytest.mark.parametrize("game", ["solo", "pizza"])
+def test_a_word_with_no_label_is_spoken_of_as_what_it_is(game, word, part, mention, clause):
+    card = by_name(deck_of(f"{EIGHT}gloomy\nsing\n{word}", game))[word]
+    assert (card.part_of_speech, english.mention(card), english.stock_clause(card)) == (part, mention, clause)
+    assert english.is_named(card, clause)
+
+
+def test_the_list_and_the_meaning_settle_a_word_that_could_be_either():
+    assert by_name(deck_of(EIGHT + "watch"))["watch"].part_of_speech == "noun"
+    assert by_name(deck_of(EIGHT + "watch - to look at"))["watch"].part_of_speech == "verb"
+    assert (
+        by_name(deck_of("sing\ndig\neat\nbring\nwrite\nclimb\nshout\nwatch"))["watch"].part_of_speech
+        == "verb"
+    )
+
+
+def test_a_deck_saved_as_version_1_opens():
+    sample = Path(__file__).with_name("samples") / "deck-1.json"
+    saved = Deck.model_validate_json(sample.read_bytes())
+    assert (saved.version, saved["island"].other_names) == (1, ("isle",))
+    assert english.mention(saved["believe"]) == "“believe”"
+    assert set(by_name(load_deck(sample, "continue"))) == set(by_name(saved))
 
 
 def test_words_never_take_the_place_of_special_cards():
@@ -137,7 +178,7 @@ def test_an_image_that_cannot_be_used_is_named(tmp_path, image, content, message
 
 
 def test_a_missing_file_or_a_folder(tmp_path):
-    with pytest.raises(UserError, match="was not found"):
+    with pytest.raises(UserError, match="There is no file"):
         load_deck(tmp_path / "gone.txt", "solo")
-    with pytest.raises(UserError, match="is not a file"):
+    with pytest.raises(UserError, match="not a file"):
         load_deck(tmp_path, "solo")

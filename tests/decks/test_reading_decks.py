@@ -1,11 +1,12 @@
 """The same words, written in the ways that teachers write them."""
 
+import json
 import re
 from pathlib import Path
 
 import pytest
 
-from narrator.decks import parse_deck
+from narrator.decks import build_deck, read_words
 from narrator.errors import UserError
 
 WORDS = ["volcano", "lava", "café", "island", "scientist", "helicopter", "map", "tent", "rope"]
@@ -19,7 +20,7 @@ LIST = each("{word}")
 
 
 def pictures(text, name, game="remember"):
-    deck = parse_deck(text.encode() if isinstance(text, str) else text, name, game)
+    deck = build_deck(read_words(text.encode() if isinstance(text, str) else text, name), game)
     return {card.name: card for card in deck.cards if card.is_picture}
 
 
@@ -60,6 +61,17 @@ FORMS = {
     "words.toml": f"words = {WORDS}",
     "pasted.toml": f"```toml\nwords\xa0= {WORDS}\n```",
     "cards.toml": each('[[cards]]\nword = "{word}"\ndefinition = "hot"'),
+    "words.json": json.dumps(WORDS),
+    "title-and-date.txt": "Spelling List: Week 3\nTest on Monday 2nd May\n" + each("{n}. {word}"),
+    "instruction.txt": "Name: ______\nLook, say, cover, write, check.\n\n" + LIST + "\nGood luck!",
+    "topics.txt": "Heat\n" + LIST.replace("scientist", "\nCamping\nscientist"),
+    "bare-heading.txt": "Nouns\n" + LIST,
+    "dashes.txt": each("{n} - {word}"),
+    "word-bullets.txt": each("\uf0b7\t{word}"),
+    "two-columns.txt": "".join(f"{a}     {b}\n" for a, b in zip(WORDS[:8:2], WORDS[1::2], strict=True))
+    + "rope",
+    "flash-cards.txt": each("{word}\ta hot thing"),
+    "dictionary.txt": each("{word} n. a hot thing"),
     "keyed.toml": each('[cards."{word}"]\nemoji = "🌋"'),
 }
 
@@ -116,7 +128,7 @@ def test_kinds_from_headings_and_parts_of_speech():
         "action",
         "character",
     )
-    assert cards["enormous"].phrase == "enormous"
+    assert cards["enormous"].part_of_speech == "adjective"
 
 
 def test_every_field_of_a_table():
@@ -137,13 +149,13 @@ def test_every_field_of_a_table():
         ("a.csv", "word,colour\nlava,pink\nlava,blue\n" + LIST, "row 3: lava is already a pink card"),
         ("a.csv", "colour,emoji\nblue,🌋\n", "needs a column headed 'word'"),
         ("a.txt", '"' + LIST, "quotation mark left open"),
-        ("a.txt", LIST + "The quick brown fox jumps over the lazy dog again.", "line 10: .* too long"),
+        ("a.txt", LIST + "the quick brown fox jumps over the lazy dog again", "line 10: .* too long"),
         ("a.txt", "".join(f"w{n}\n" for n in range(301)), "301 words"),
-        ("a.txt", "w," * 5000, "5000 words"),
-        ("a.json", '["volcano", "lava"]', "not a word list"),
-        ("a.xlsx", "PK\x03\x04" + LIST, "Save it as CSV"),
+        ("a.txt", "".join(f"w{n}," for n in range(5000)), "5000 words"),
+        ("a.html", "<html>" + LIST, "not a word list"),
+        ("a.xlsx", "PK\x03\x04" + LIST, "is damaged"),
         ("a.toml", "words = [“lava”]", "straight quotation marks"),
-        ("a.toml", f"version = 2\nwords = {WORDS}", "newer"),
+        ("a.toml", f"version = 3\nwords = {WORDS}", "newer"),
         ("a.toml", '[[cards]]\nname = "lava"\ncolur = "pink"', "card 1: a card has no 'colur'"),
         ("a.toml", 'words = [["lava"]]', "card 1: its name must be one piece of text"),
     ],
