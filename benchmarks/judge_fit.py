@@ -25,7 +25,7 @@ from narrator.judging import features, heads, local
 from narrator.judging.features import Passage
 from narrator.judging.heads import Features, Floats, Head, softmax
 from narrator.judging.passages import last_part
-from narrator.judging.reading import LABELS
+from narrator.judging.verdict import LABELS
 from narrator.models import Watcher
 from narrator.models.local import LocalModel, entailment
 from narrator.text import one_line

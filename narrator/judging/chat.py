@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, WithJsonSchema, fie
 from narrator.errors import BadReplyError
 from narrator.judging.moods import MOOD_NAMES
 from narrator.judging.passages import QUOTE_WORDS, last_part, phrases
-from narrator.judging.reading import LABELS, Call, Label, Reading
+from narrator.judging.verdict import LABELS, Call, CardFit, Label
 from narrator.models import Download, Model
 from prompts import render
 from rules.cards import MOODS, Mood
@@ -78,10 +78,10 @@ class ChatReader:
     def prepare(self) -> None:
         self._model.prepare()
 
-    def read(self, ending: str, story: str) -> dict[Mood, Reading]:
+    def read(self, ending: str, story: str) -> dict[Mood, CardFit]:
         answer = self._ask(ending, last_part(story, _STORY_WORDS))
         quote = _as_written(answer.quote, ending) or phrases(ending)[-1]
-        return {card: Reading(answer.mood, *_call(answer, card), quote) for card in MOODS}
+        return {card: CardFit(answer.mood, *_call(answer, card), quote) for card in MOODS}
 
     def _ask(self, ending: str, story: str) -> Answer:
         # As JSON strings, a pupil's words cannot pass for part of the prompt.

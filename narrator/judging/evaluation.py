@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from narrator.judging.labelled import Labelled
-from narrator.judging.reading import LABELS
-from narrator.judging.verdict import Verdict, VerdictKind
+from narrator.judging.verdict import LABELS, Verdict, VerdictKind
 from rules.cards import MOODS, Mood
 
 READINGS = (*LABELS, "not_judged")

@@ -2,8 +2,8 @@
 
 import zlib
 
-from narrator.judging.guards import Flaw, Refusal
-from narrator.judging.reading import Label, Reading
+from narrator.judging.guards import Refusal
+from narrator.judging.verdict import CardFit, Flaw, Label
 from rules.cards import Mood
 
 _SOUNDS: dict[Label, str] = {"happy": "happy", "sad": "sad", "scary": "scary", "surprise": "like a surprise"}
@@ -86,7 +86,7 @@ def for_flaw(why: Flaw, quote: str, card: Mood) -> tuple[str, str]:
     return _filled(_FLAWS[why], quote, card)
 
 
-def for_reading(reading: Reading, card: Mood) -> tuple[str, str]:
+def for_reading(reading: CardFit, card: Mood) -> tuple[str, str]:
     quote, mood = _quoted(reading.quote), reading.mood
     idea = _one_of(_TRY[card], quote)
     if reading.verdict == "match":

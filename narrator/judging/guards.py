@@ -8,13 +8,12 @@ from typing import Literal
 from narrator.judging.language import is_foreign, is_gibberish
 from narrator.judging.moods import MOOD_NAMES
 from narrator.judging.passages import phrases, sentences, without_sign_off
+from narrator.judging.verdict import Flaw
 from narrator.text import words
 from rules.cards import MOODS
 
 Refusal = Literal["blank", "foreign", "gibberish", "no_answer", "mood_word", "instruction"]
 """Why a text is not judged at all."""
-Flaw = Literal["announces", "unfinished", "message", "nonsense"]
-"""Why a text that has a mood is still not a match."""
 
 _MOOD = r"(?:happy|sad|scary|surpris\w+)"
 _VERDICT = rf"(?:{_MOOD}|match|correct|right|pass|passed|perfect|full marks|good)"

@@ -1,17 +1,20 @@
 """The one judge, for play, `check` and `mark`."""
 
 import re
+from typing import TYPE_CHECKING
 
 from narrator.english import corrected_text
 from narrator.errors import ModelError, UserError
 from narrator.judging import feedback, guards
 from narrator.judging.chat import ChatReader
 from narrator.judging.passages import last_part, phrases
-from narrator.judging.reading import Reader, Reading
-from narrator.judging.verdict import Verdict
+from narrator.judging.verdict import CardFit, Flaw, Verdict
 from narrator.models import Download, Model
 from narrator.text import one_line
 from rules.cards import MOODS, Mood
+
+if TYPE_CHECKING:
+    from narrator.judging.local import LocalReader
 
 # Raise it when a guard, the wording or the arithmetic changes, so that stored marks are judged again.
 _VERSION = 3
@@ -65,9 +68,7 @@ class Judge:
         note = f" This is a long text, so I judged its last {len(ending.split())} words." if earlier else ""
         return {card: self._verdict(card, readings[card], flaw, closing, note) for card in MOODS}
 
-    def _verdict(
-        self, card: Mood, reading: Reading, flaw: guards.Flaw | None, closing: str, note: str
-    ) -> Verdict:
+    def _verdict(self, card: Mood, reading: CardFit, flaw: Flaw | None, closing: str, note: str) -> Verdict:
         verdict, fit = reading.verdict, reading.fit
         reason, tip = feedback.for_reading(reading, card)
         flaw = flaw or reading.flaw
@@ -101,7 +102,7 @@ class Judge:
         )
 
 
-def _reader_for(model: Model) -> Reader:
+def _reader_for(model: Model) -> "ChatReader | LocalReader":
     if model.name.startswith("local"):
         # Imported late: numpy is slow to import, and other models do without it.
         from narrator.judging.local import LocalReader

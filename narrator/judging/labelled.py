@@ -9,7 +9,7 @@ from pathlib import Path
 from narrator.errors import UserError
 from narrator.files.text import decode, read_rows
 from narrator.judging.moods import read_mood
-from narrator.judging.reading import Label
+from narrator.judging.verdict import Label
 from rules.cards import Mood
 
 MAX_BYTES = 50_000_000

@@ -4,10 +4,9 @@ import numpy as np
 
 from narrator.judging import features, heads
 from narrator.judging.features import Passage
-from narrator.judging.guards import Flaw
 from narrator.judging.heads import Features, Floats, softmax
 from narrator.judging.passages import phrases
-from narrator.judging.reading import LABELS, Call, Label, Reading
+from narrator.judging.verdict import LABELS, Call, CardFit, Flaw, Label
 from narrator.models import Download
 from narrator.models.local import LocalModel, entailment
 from rules.cards import MOODS, Mood
@@ -40,7 +39,7 @@ class LocalReader:
             features.shown(self._model, passage)  # reads the prompt's examples, which are then kept
         entailment.load(self._model.watcher)
 
-    def read(self, ending: str, story: str) -> dict[Mood, Reading]:
+    def read(self, ending: str, story: str) -> dict[Mood, CardFit]:
         whole, fitted = Passage.of(ending, story), heads.load()
         deciding = whole.closing
         chances, weights = self._moods(deciding)
@@ -64,7 +63,7 @@ class LocalReader:
             if cut_off and features.surprising(entailer, whole.ending):
                 verdict, fit = "unsure", MISMATCH_BELOW
             quote = _weightiest(quotable, weights[:, LABELS.index(mood if verdict == "mismatch" else card)])
-            readings[card] = Reading(mood, verdict, fit, quote, flaw)
+            readings[card] = CardFit(mood, verdict, fit, quote, flaw)
         return readings
 
     def _moods(self, passage: Passage) -> tuple[Floats, Floats]:

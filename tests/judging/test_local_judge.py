@@ -8,7 +8,7 @@ from narrator.judging import Judge, features, heads
 from narrator.judging.heads import Head
 from narrator.judging.local import FORMS
 from narrator.judging.passages import last_turn
-from narrator.judging.reading import LABELS
+from narrator.judging.verdict import LABELS
 from narrator.models import Watcher, open_model
 from narrator.models.local import LocalModel, PromptReading, entailment
 
