@@ -38,6 +38,10 @@ class PageWatcher(Watcher):
         self._progress: dict[str, Progress] = {}
         self._fetching = threading.Lock()
         self._error: str | None = None
+        self.reason_to_wait = ""
+
+    def waiting(self, reason: str) -> None:
+        self.reason_to_wait = reason
 
     def agree(self, download: Download) -> bool:
         return download.name in self._agreed

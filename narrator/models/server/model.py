@@ -61,6 +61,7 @@ class ServerModel(Model):
                     continue
                 if error.may_pass and retries.again(error):
                     continue
+                self._pace.waiting("")
                 raise error.explain(self.endpoint) from None
 
             if choice.refused:

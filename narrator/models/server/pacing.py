@@ -69,7 +69,6 @@ class Retries:
         self._waited += seconds
         if spent or self._waited > LONGEST_WAIT:
             self._pace.down = True
-            self._pace.waiting("")
             return False
         if self._waited > 1 and (error.is_busy or error.wait):
             state = "still loading" if error.is_loading else "busy"

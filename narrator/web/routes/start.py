@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Query, Response, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
+from narrator.models.server import ServerModel
 from narrator.opponents import Difficulty
 from narrator.publish.printables import Part, printable
 from narrator.table import SavedGame, new_plan, saved_games
@@ -95,6 +96,11 @@ def begin(new: NewGame, room: InRoom) -> dict[str, str]:
     deck = room.decks.load(new.deck, new.game, new.players)
     plan = new_plan(deck=deck, **new.model_dump(exclude={"deck", "click"}))
     return {"id": room.games.begin(plan, new.click)}
+
+
+@router.get("/api/waiting")
+def waiting(room: InRoom) -> dict[str, bool | str]:
+    return {"uses_server": isinstance(room.model, ServerModel), "reason": room.watcher.reason_to_wait}
 
 
 @router.get("/api/downloads/{purpose}")
