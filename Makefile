@@ -4,7 +4,7 @@ PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11 python3.14 p
 	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
 
-.PHONY: play serve test lint
+.PHONY: play serve test test-without-posix lint
 
 play: .venv/has-play
 	@$(BIN)/narrator play $(ARGS)
@@ -14,6 +14,9 @@ serve: .venv/has-play
 
 test: .venv/has-test
 	$(BIN)/pytest -n auto $(ARGS)
+
+test-without-posix: .venv/has-test
+	PYTHONPATH="$(CURDIR)/tests/without_posix" $(BIN)/pytest -n auto $(ARGS)
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

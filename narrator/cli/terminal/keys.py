@@ -26,11 +26,12 @@ if sys.platform == "win32":
 
 else:
     import select
-    import termios
-    import tty
 
     @contextmanager
     def listening() -> Iterator[NextKey]:
+        import termios
+        import tty
+
         keyboard = sys.stdin.fileno()
 
         def next_key(seconds: float) -> str | None:
