@@ -28,7 +28,7 @@ def mark(endings: list[dict[str, str]], model: Model) -> float:
     text = io.StringIO()
     csv.writer(text).writerows([("card", "ending"), *((row["label"], row["text"]) for row in endings)])
     for each in mark_rows(read_upload(text.getvalue().encode(), "class.csv"), model, fresh=True):
-        if each.model_failed:
+        if each.judged.model_failed:
             raise SystemExit(each.reason)
     return time.perf_counter() - started
 

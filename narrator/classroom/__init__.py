@@ -1,32 +1,39 @@
 """Class sheets in; marks, reports and slips out."""
 
-from narrator.classroom.limits import MAX_FILE_BYTES, MAX_ROWS, MAX_TEXT_CHARS
-from narrator.classroom.mark import PRIVATE_LOOK_ADVICE, Mark, review_order
-from narrator.classroom.marking import mark_rows, privacy_notice
-from narrator.classroom.memory import forget
-from narrator.classroom.options import ChoiceNeeded, SheetOptions
-from narrator.classroom.reading import read_sheet, read_upload
+from narrator.classroom.marks import (
+    PRIVATE_LOOK,
+    PRIVATE_LOOK_ADVICE,
+    Mark,
+    mark_rows,
+    privacy_notice,
+)
 from narrator.classroom.report import report_html, slips_html
-from narrator.classroom.saving import export
-from narrator.classroom.sheet import Row, Sheet
+from narrator.classroom.saving import check_target, export
+from narrator.classroom.sheet import LABELS, MAX_TEXT_CHARS, ChoiceNeeded, Row, Sheet, SheetOptions
+from narrator.classroom.sources import read_dropped, read_sheet, read_upload
+from narrator.classroom.store import ClassStore, StoredClass
+from narrator.classroom.verdict_cache import forget
 
 __all__ = [
-    "MAX_FILE_BYTES",
-    "MAX_ROWS",
+    "LABELS",
     "MAX_TEXT_CHARS",
+    "PRIVATE_LOOK",
     "PRIVATE_LOOK_ADVICE",
     "ChoiceNeeded",
+    "ClassStore",
     "Mark",
     "Row",
     "Sheet",
     "SheetOptions",
+    "StoredClass",
+    "check_target",
     "export",
     "forget",
     "mark_rows",
     "privacy_notice",
+    "read_dropped",
     "read_sheet",
     "read_upload",
     "report_html",
-    "review_order",
     "slips_html",
 ]

@@ -5,14 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import PurePath
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from narrator.classroom.mark import PRIVATE_LOOK, PRIVATE_LOOK_ADVICE, REVIEW_ORDER, Mark, review_order
-from narrator.classroom.sheet import Sheet
-from narrator.classroom.verdicts import LABELS
-from narrator.judging.verdict import VerdictKind
+from narrator.classroom.marks import PRIVATE_LOOK, PRIVATE_LOOK_ADVICE, Mark
+from narrator.classroom.sheet import LABELS, Sheet
+from narrator.judging import VerdictKind, worrying_words
 from narrator.publish.palette import css_variables, font_bytes
 from narrator.publish.pictures import mood_svg
 from rules.cards import MOODS, Mood
@@ -24,6 +22,7 @@ _HEADLINES: dict[VerdictKind, str] = {
     "unsure": "Let's talk about it",
     "not_judged": "Ask your teacher",
 }
+_REVIEW_ORDER: tuple[VerdictKind, ...] = ("unsure", "not_judged", "mismatch", "match")
 _CHART_ORDER: tuple[VerdictKind, ...] = ("match", "unsure", "mismatch", "not_judged")
 
 
@@ -34,14 +33,14 @@ class Slip:
     name: str
     card: Mood | None
     text: str
-    verdict: VerdictKind
+    colour: VerdictKind
     headline: str
     reason: str
     tip: str
 
 
 @dataclass(frozen=True)
-class Segment:
+class BarSegment:
     verdict: VerdictKind
     count: int
     start: float
@@ -51,17 +50,16 @@ class Segment:
 
 def report_html(sheet: Sheet, marks: Sequence[Mark]) -> str:
     """One self-contained page with no script. The slips start on a sheet of their own."""
-    ordered = review_order(marks)
     return _render(
         "report.html",
         sheet,
         marks,
-        notes=sheet.notes,
+        notes=[sheet.summary, *sheet.notes],
         totals=Counter(mark.verdict for mark in marks),
         chart=_chart(marks),
         chart_order=_CHART_ORDER,
-        groups={kind: [mark for mark in ordered if mark.verdict == kind] for kind in REVIEW_ORDER},
-        private=[mark for mark in marks if mark.private_look],
+        groups={kind: [mark for mark in marks if mark.verdict == kind] for kind in _REVIEW_ORDER},
+        private=[mark for mark in marks if mark.private_words],
         private_look=PRIVATE_LOOK,
         private_advice=PRIVATE_LOOK_ADVICE,
         labels=LABELS,
@@ -74,12 +72,12 @@ def slips_html(sheet: Sheet, marks: Sequence[Mark]) -> str:
 
 
 def _render(template: str, sheet: Sheet, marks: Sequence[Mark], **values: object) -> str:
-    models = sorted({mark.model for mark in marks})
+    models = sorted({mark.judged.model for mark in marks})
     return (
         _templates()
         .get_template(template)
         .render(
-            title=PurePath(sheet.name).stem.replace("_", " "),
+            title=sheet.title.replace("_", " "),
             slips=[_slip(mark) for mark in marks],
             models=", ".join(models),
             mock=any(model.endswith("mock") for model in models),
@@ -104,23 +102,29 @@ def _templates() -> Environment:
 
 def _slip(mark: Mark) -> Slip:
     row = mark.row
-    text = row.text if len(row.text) <= _SLIP_CHARS else "… " + row.text[-_SLIP_CHARS:].split(" ", 1)[-1]
+    if mark.neutral_slip:
+        # It may go home to the person that the writing names, so it quotes nothing and hints at nothing.
+        name = "" if worrying_words(row.name) else row.name
+        reason, tip = "Thank you for writing an ending.", "In your next story, add one sound or smell."
+        return Slip(name, row.card, "", "match", "Handed in", reason, tip)
+    text = "" if row.fault else row.text
+    text = text if len(text) <= _SLIP_CHARS else "… " + text[-_SLIP_CHARS:].split(" ", 1)[-1]
     # Row numbers and server errors mean nothing to a child.
-    technical = (row.problem or mark.model_failed) and not mark.overruled
+    technical = (row.problem or mark.judged.model_failed) and not mark.overruled
     reason = "This one has not been marked yet." if technical else mark.reason
     return Slip(row.name, row.card, text, mark.verdict, _HEADLINES[mark.verdict], reason, mark.tip)
 
 
-def _chart(marks: Sequence[Mark]) -> dict[Mood | None, list[Segment]]:
+def _chart(marks: Sequence[Mark]) -> dict[Mood | None, list[BarSegment]]:
     """A bar for each card, split by verdict."""
     counts = Counter((mark.row.card, mark.verdict) for mark in marks)
     cards = Counter(mark.row.card for mark in marks)
     scale = 100 / max(cards.values(), default=1)
-    bars: dict[Mood | None, list[Segment]] = {}
+    bars: dict[Mood | None, list[BarSegment]] = {}
     for card in (*MOODS, None):
         before = 0
         for verdict in _CHART_ORDER:
             if count := counts[card, verdict]:
-                bars.setdefault(card, []).append(Segment(verdict, count, before * scale, count * scale))
+                bars.setdefault(card, []).append(BarSegment(verdict, count, before * scale, count * scale))
                 before += count
     return bars

@@ -1,22 +1,49 @@
-"""A class sheet: one row for each pupil, with the teacher's own cells kept beside it."""
+"""A class: one row for each pupil, however it was handed in, and what a teacher can say about it."""
 
+import datetime
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any
 
-from narrator.classroom import limits
-from narrator.classroom.columns import Columns, find_columns, guess_headers
-from narrator.classroom.grid import Cell, Grid, Line, tidy
-from narrator.classroom.headers import TEACHER_HEADER, find_header, key, our_columns
-from narrator.classroom.options import ChoiceNeeded, SheetOptions
-from narrator.classroom.verdicts import read_verdict
+from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, TypeAdapter
+
 from narrator.errors import UserError
-from narrator.judging import read_mood
-from narrator.judging.verdict import VerdictKind
-from rules.cards import MOODS, Mood
+from narrator.files import Cell
+from narrator.judging import VerdictKind, read_mood
+from narrator.text import one_line
+from rules.cards import Mood
 
-FORMULA_START = r"\s*[=+\-@＝＋－＠]"
-_GUARD = re.compile(rf"^'(?={FORMULA_START})")
+MAX_TEXT_CHARS = 20_000
+LABELS: dict[VerdictKind, str] = {
+    "match": "Fits",
+    "mismatch": "Not yet",
+    "unsure": "Unsure",
+    "not_judged": "Not judged",
+}
+_SPELLINGS: dict[VerdictKind, str] = {
+    "match": "match,matches,matched,fits,fit,yes,y,ok,okay,correct,right,pass,passed,"
+    "good,accept,accepted,true,1,✓,✔,✅,☑",
+    "mismatch": "mismatch,mis match,no match,not a match,does not match,doesn't match,not yet,"
+    "does not fit,doesn't fit,no,n,wrong,incorrect,fail,failed,reject,rejected,try again,false,0,x,✗,✘,❌,×",
+    "unsure": "unsure,not sure,maybe,?",
+    "not_judged": "not judged,absent",
+}
+_VERDICTS = {spelling: kind for kind, spellings in _SPELLINGS.items() for spelling in spellings.split(",")}
+_TIMES = {k.__name__: k for k in (datetime.datetime, datetime.date, datetime.time, datetime.timedelta)}
+
+
+def _cell_to_json(cell: Cell) -> object:
+    kind = type(cell).__name__
+    return [kind, TypeAdapter(_TIMES[kind]).dump_python(cell, mode="json")] if kind in _TIMES else cell
+
+
+def _cell_from_json(cell: object) -> object:
+    return TypeAdapter(_TIMES[cell[0]]).validate_python(cell[1]) if isinstance(cell, list) else cell
+
+
+# Stored with its kind, so that a date goes back to Excel as a date.
+_StoredCell = Annotated[Cell, PlainSerializer(_cell_to_json), PlainValidator(_cell_from_json)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +55,30 @@ class Row:
     text: str
     story: str = ""
     teacher: VerdictKind | None = None
-    problem: str = ""
-    """Why it cannot go to the judge, in words for the teacher."""
-    cells: tuple[Cell, ...] = ()
+    fault: str = ""
+    """Why `text` is not an ending to judge."""
+    written_card: str = ""
+    cells: tuple[_StoredCell, ...] = ()
     """One for each of the sheet's headers."""
+    full_slip: bool = False
+    """The teacher has read what was flagged, and wants the usual slip."""
+    drafts: tuple["Row", ...] = ()
+    """Earlier endings, oldest first, each with the teacher's verdict on it."""
+    as_read: tuple[str, Mood | None, VerdictKind | None] | None = None
+    """The sheet's own name, card and verdict, once the teacher has changed anything."""
+
+    @property
+    def problem(self) -> str:
+        """Why it cannot go to the judge, in words for the teacher."""
+        fault = self.fault
+        if not fault and self.text and self.card is None:
+            fault = "There is no End card. Choose happy, sad, scary or surprise."
+            if self.written_card:
+                fault = fault.replace("There is no", f"“{self.written_card[:40]}” is not an")
+        return fault and f"In {self.place}: {fault}"
+
+    def edited(self, **changes: Any) -> "Row":
+        return replace(self, as_read=self.as_read or (self.name, self.card, self.teacher), **changes)
 
 
 @dataclass(frozen=True)
@@ -40,134 +87,91 @@ class Sheet:
     headers: tuple[str, ...]
     """The teacher's own columns, without those that an earlier marking added."""
     rows: tuple[Row, ...]
-    verdict_column: int | None = None
+    columns: dict[str, int] = field(default_factory=dict)
+    """Where among them the name, surname, card, ending, story and verdict are."""
     separator: str = ""
+    summary: str = ""
+    """What was taken from where, in one line."""
     notes: tuple[str, ...] = ()
-    """What the teacher should know about how it was read."""
+    """What was left out or guessed."""
+    letters: tuple[str, ...] = ()
+    """Each header's column in the teacher's own file."""
+    worksheets: tuple[str, ...] = ()
+    """The one that was read, then any others that could be."""
+
+    @property
+    def title(self) -> str:
+        return re.sub(r"\.[A-Za-z]{3,6}$", "", self.name)
+
+    def edited(self, changes: Mapping[int, Mapping[str, Any]]) -> "Sheet":
+        """With the teacher's changes to the rows at these positions."""
+        if not all(0 <= index < len(self.rows) for index in changes):
+            raise UserError("There is no such pupil in this class.")
+        rows = (row.edited(**changes[i]) if i in changes else row for i, row in enumerate(self.rows))
+        return replace(self, rows=tuple(rows))
 
 
-def make_sheet(grid: Grid, name: str, options: SheetOptions) -> Sheet:
-    notes = list(grid.notes)
-    headers, lines = _split_header(grid, name, options, notes)
-    if ours := our_columns(headers):
-        notes.append(
-            f"This sheet was marked before. Those marks are made afresh; “{TEACHER_HEADER}” is kept."
+class SheetOptions(BaseModel):
+    """A column is named by its header, letter or number, or is "none". Left empty, it is looked for."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    card: Mood | None = None
+    """For every row that has no card of its own."""
+    different_cards: bool = False
+    """The teacher will give each pupil's card, so a sheet with none is no reason to ask."""
+    story: str = ""
+    """The story so far, for every row that has none of its own."""
+    name_column: str = ""
+    card_column: str = ""
+    ending_column: str = ""
+    story_column: str = ""
+    verdict_column: str = ""
+    worksheet: str = ""
+
+
+class ChoiceNeeded(UserError):
+    """The sheet can be read once `option`, a field of SheetOptions, is set to one of `choices`."""
+
+    def __init__(
+        self, question: str, option: str, choices: Iterable[str], samples: Iterable[str] = ()
+    ) -> None:
+        self.question, self.option, self.choices, self.samples = (
+            question,
+            option,
+            tuple(choices),
+            tuple(samples),
         )
-        lines = [_unguarded(line) for line in lines]
-    columns = find_columns(headers, lines, options, name)
-    lines = [line for line in lines if _is_pupil(line, headers, columns)]
-    if not lines:
-        raise UserError(f"{name} has a header but no pupils below it.")
-    if len(lines) > limits.MAX_ROWS:
-        raise limits.too_many_rows(name)
-    if options.card is None and not any(line.text(columns.card) for line in lines):
-        raise ChoiceNeeded(
-            f"{name} does not say which End card each pupil had. Did all have one?", "card", MOODS
+        shown = ", ".join(map(in_quotes, self.choices[:12])) + " and more" * (len(self.choices) > 12)
+        otherwise = (
+            " If they had different cards, add a column headed Card, or put the card in each file's name."
         )
-    if not columns.names:
-        notes.append("No column is headed as the names, so pupils are listed by row.")
-    if options.card and any(read_mood(line.text(columns.card)) not in (None, options.card) for line in lines):
-        notes.append(f"Rows with a card of their own keep it; {options.card} is used for the rest.")
-
-    if grid.separator:
-        lines = [_rejoined(line, len(headers), columns, grid.separator, notes) for line in lines]
-    headers += [""] * (max(len(line.cells) for line in lines) - len(headers))
-    kept = [
-        c
-        for c, header in enumerate(headers)
-        if c not in ours and (header or any(line.text(c) for line in lines))
-    ]
-    return Sheet(
-        name,
-        tuple(headers[column] for column in kept),
-        tuple(_row(line, columns, kept, options, notes) for line in lines),
-        kept.index(columns.verdict) if columns.verdict in kept else None,
-        grid.separator,
-        tuple(notes),
-    )
-
-
-def _split_header(
-    grid: Grid, name: str, options: SheetOptions, notes: list[str]
-) -> tuple[list[str], list[Line]]:
-    if not grid.lines:
-        raise UserError(f"{name} is empty.")
-    header = find_header(grid.lines, options)
-    if header is None or header.roles == 1:
-        if guessed := guess_headers(grid.lines, one_card=options.card is not None):
-            notes.append(
-                f"There is no header row, so the columns were read as: {', '.join(filter(None, guessed))}."
-            )
-            return guessed, grid.lines
-        # Titles are narrower than the table below them.
-        widths = [
-            sum(bool(tidy(cell)) for cell in line.cells) for line in grid.lines[: limits.HEADER_WITHIN_ROWS]
-        ]
-        wide = next((index for index, width in enumerate(widths) if width > 1), 0)
-        index = header.index if header else wide
-    else:
-        index = header.index
-    return [_GUARD.sub("", tidy(cell)) for cell in grid.lines[index].cells], grid.lines[index + 1 :]
-
-
-def _unguarded(line: Line) -> Line:
-    """Takes off the apostrophe that keeps a cell of a marked CSV file from being a formula."""
-    return replace(line, cells=tuple(_GUARD.sub("", c) if isinstance(c, str) else c for c in line.cells))
-
-
-def _is_pupil(line: Line, headers: Sequence[str], columns: Columns) -> bool:
-    """Not a ruled line, a total, or the header again where two classes were pasted together."""
-    if line.problem:
-        return True
-    name = key(" ".join(map(line.text, columns.names)))
-    ending, card = line.text(columns.ending), line.text(columns.card)
-    if ending == headers[columns.ending] and all(line.text(c) == headers[c] for c in columns.names):
-        return False
-    if read_mood(card) or ending.strip("-`"):
-        return not (name in ("total", "totals") and ending.isdigit())
-    return name not in ("", "total", "totals", "average") and not line.text(0).startswith(("```", "# "))
-
-
-def _rejoined(line: Line, width: int, columns: Columns, separator: str, notes: list[str]) -> Line:
-    """An ending typed without quotation marks spills into more cells than the header has."""
-    if not any(tidy(cell) for cell in line.cells[width:]):
-        return replace(line, cells=line.cells[:width])
-    if columns.ending != width - 1:
-        problem = (
-            f"It has more cells than the header. Put quotation marks round any cell that holds {separator!r}."
+        super().__init__(
+            f"{question} Choose with --{option.replace('_', '-')}: {shown}.{otherwise * (option == 'card')}"
         )
-        return replace(line, problem=problem)
-    if width > 1:
-        notes.append(
-            f"{line.place.capitalize()} has more cells than the header. They were read as part of its ending."
-        )
-    ending = separator.join(map(str, line.cells[width - 1 :])).rstrip(separator)
-    return replace(line, cells=(*line.cells[: width - 1], ending))
 
 
-def _row(line: Line, columns: Columns, kept: list[int], options: SheetOptions, notes: list[str]) -> Row:
-    written = line.text(columns.card)
-    card = read_mood(written) if written else options.card
-    text, story = line.text(columns.ending), line.text(columns.story) or tidy(options.story)
-    verdict = line.text(columns.verdict)
-    teacher = read_verdict(verdict, card)
-    if verdict.strip("-") and teacher is None:
-        notes.append(
-            f"Your verdict “{verdict[:40]}” in {line.place} was not used. Write match, mismatch or unsure."
-        )
-    problem = line.problem
-    if not problem and max(len(text), len(story)) > limits.MAX_TEXT_CHARS:
-        problem = f"The writing is longer than the limit of {limits.MAX_TEXT_CHARS:,} characters."
-    if not problem and card is None and text:
-        fault = f"“{written[:40]}” is not an End card" if written else "There is no End card"
-        problem = f"{fault}. Write happy, sad, scary or surprise."
-    return Row(
-        line.place,
-        " ".join(" ".join(map(line.text, columns.names)).split()),
-        card,
-        text,
-        story,
-        teacher,
-        problem and f"In {line.place}: {problem}",
-        tuple(line.cells[column] if column < len(line.cells) else "" for column in kept),
-    )
+def read_verdict(text: str, card: Mood | None) -> VerdictKind | None:
+    """A yes or no in any usual spelling, or the mood that the teacher read. Never matched by substring."""
+    plain = text.lower().translate(str.maketrans("_-’", "  '", "\ufe0f.!")).strip()
+    if plain in _VERDICTS:
+        return _VERDICTS[plain]
+    mood = read_mood(plain) if len(plain.removesuffix(" ending").split()) == 1 else None
+    if mood is None or card is None:
+        return None
+    return "match" if mood == card else "mismatch"
+
+
+def in_quotes(text: str) -> str:
+    text = one_line(text[:200])
+    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def left_out(noun: str, why: str, names: list[str]) -> list[str]:
+    """A note that counts and names what was not read, if there is any."""
+    shown = ", ".join(names[:30]) + " and more" * (len(names) > 30)
+    return [f"Left out {counted(len(names), noun)} {why}: {shown}."] if names else []

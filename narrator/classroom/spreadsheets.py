@@ -5,12 +5,13 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 
-from narrator.classroom.columns import letter
-from narrator.classroom.grid import Cell, tidy
+from narrator.classroom.class_tables import FORMULA_START
+from narrator.classroom.columns import column_letter
 from narrator.classroom.headers import OUR_HEADERS, TEACHER_HEADER
-from narrator.classroom.mark import PRIVATE_LOOK, Mark
-from narrator.classroom.sheet import FORMULA_START, Sheet
-from narrator.classroom.verdicts import read_verdict
+from narrator.classroom.marks import Mark
+from narrator.classroom.sheet import Sheet, read_verdict
+from narrator.files import Cell, cell_text
+from narrator.judging import read_mood
 from narrator.publish.palette import PALETTE
 from narrator.text import printable
 
@@ -42,13 +43,13 @@ def as_workbook(sheet: Sheet, marks: Sequence[Mark]) -> bytes:
     book = Workbook(write_only=True)
     page = book.create_sheet("Marks")
     page.freeze_panes = "A2"
-    page.auto_filter.ref = f"A1:{letter(len(table[0]) - 1)}{len(table)}"
+    page.auto_filter.ref = f"A1:{column_letter(len(table[0]) - 1)}{len(table)}"
     for column, cells in enumerate(zip(*table, strict=True)):
-        page.column_dimensions[letter(column)].width = min(
+        page.column_dimensions[column_letter(column)].width = min(
             max(len(str(c)) for c in cells) + 4, _WIDEST_COLUMN
         )
     choices = DataValidation(type="list", formula1='"match,mismatch,unsure"', allow_blank=True)
-    theirs = letter(_verdict_column(sheet))
+    theirs = column_letter(_layout(sheet)[1]["verdict"])
     choices.add(f"{theirs}2:{theirs}{len(table)}")
     page.data_validations.append(choices)
 
@@ -77,21 +78,38 @@ def as_workbook(sheet: Sheet, marks: Sequence[Mark]) -> bytes:
     return data.getvalue()
 
 
-def _verdict_column(sheet: Sheet) -> int:
-    """The teacher's own, or an empty one beside our verdict for them to fill in."""
-    return len(sheet.headers) if sheet.verdict_column is None else sheet.verdict_column
+def _layout(sheet: Sheet) -> tuple[list[str], dict[str, int]]:
+    """The teacher's columns, and one for each thing given beside the sheet, such as the class's card."""
+    headers, columns = list(sheet.headers), dict(sheet.columns)
+    for role, header, needed in (
+        ("name", "Name", any(row.name for row in sheet.rows)),
+        ("card", "End card", True),
+        ("story", "Story so far", any(row.story for row in sheet.rows)),
+        ("verdict", TEACHER_HEADER, True),
+    ):
+        if needed and role not in columns:
+            columns[role] = len(headers)
+            headers.append(header)
+    return headers, columns
 
 
 def _table(sheet: Sheet, marks: Sequence[Mark]) -> Iterator[list[Cell]]:
-    added = [TEACHER_HEADER] if sheet.verdict_column is None else []
-    theirs = _verdict_column(sheet)
-    yield [*sheet.headers, *added, *OUR_HEADERS]
+    headers, columns = _layout(sheet)
+    yield [*headers, *OUR_HEADERS]
     for mark in marks:
-        cells = [printable(cell) if isinstance(cell, str) else cell for cell in mark.row.cells] + [""] * len(
-            added
-        )
-        if read_verdict(tidy(cells[theirs]), mark.row.card) != mark.teacher:
-            cells[theirs] = mark.teacher or ""
+        row, judged = mark.row, mark.judged
+        cells = [printable(cell) if isinstance(cell, str) else cell for cell in row.cells]
+        cells += [""] * (len(headers) - len(cells))
+        written = {role: cell_text(cells[column]) for role, column in columns.items()}
+        changes = {"story": row.story} if row.story and not written["story"] else {}
+        if row.as_read and row.as_read[0] != row.name:
+            changes |= {"name": row.name, "surname": ""}
+        if row.card and read_mood(written["card"]) != row.card:
+            changes["card"] = row.card
+        if read_verdict(written["verdict"], row.card) != row.teacher:
+            changes["verdict"] = row.teacher or ""
+        for role in changes.keys() & columns.keys():
+            cells[columns[role]] = changes[role]
         yield [
             *cells,
             mark.verdict,
@@ -99,6 +117,7 @@ def _table(sheet: Sheet, marks: Sequence[Mark]) -> Iterator[list[Cell]]:
             "" if mark.verdict == "not_judged" else round(mark.confidence, 2),
             mark.reason,
             mark.tip,
-            f"teacher ({mark.model} said {mark.judged})" if mark.teacher else mark.model,
-            PRIVATE_LOOK if mark.private_look else "",
+            f"teacher ({judged.model} said {judged.verdict})" if row.teacher else judged.model,
+            mark.private_note,
+            headers[columns["ending"]],
         ]

@@ -12,14 +12,22 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from narrator.classroom import Mark, SheetOptions, export, forget, mark_rows, read_sheet, slips_html
-from narrator.classroom.mark import PRIVATE_LOOK, PRIVATE_LOOK_ADVICE
-from narrator.classroom.saving import check_target, save
+from narrator.classroom import (
+    PRIVATE_LOOK_ADVICE,
+    Mark,
+    SheetOptions,
+    check_target,
+    export,
+    forget,
+    mark_rows,
+    read_sheet,
+    slips_html,
+)
 from narrator.cli import common
 from narrator.cli.common import BaseUrlOption, ModelOption, notice, open_cli_model, progress_bar
 from narrator.errors import ModelError, UserError
-from narrator.judging import Judge, read_mood
-from narrator.judging.verdict import VerdictKind
+from narrator.files import write_whole
+from narrator.judging import Judge, VerdictKind, read_mood
 from narrator.text import one_line
 
 _STYLES: dict[VerdictKind, str] = {
@@ -42,7 +50,8 @@ def mark(
     file: Annotated[
         Path,
         typer.Argument(
-            metavar="FILE", help="CSV, TSV, xlsx, JSON Lines, or a folder of .txt and .docx files."
+            metavar="FILE",
+            help="A workbook, CSV, Word table or JSON Lines, or a folder of .txt and .docx files.",
         ),
     ],
     card: Annotated[
@@ -61,6 +70,10 @@ def mark(
     ] = None,
     slips: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the pupils' slips alone (.html).")
+    ] = None,
+    usual_slip: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Give this flagged pupil the usual slip. May be repeated."),
     ] = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print one JSON object a line, not a table.")
@@ -88,6 +101,7 @@ def mark(
         raise UserError(f"“{card}” is not an End card. Choose happy, sad, scary or surprise.")
     options = SheetOptions(
         card=mood,
+        different_cards=forgetting,
         story=one_line(story),
         name_column=one_line(name_column),
         card_column=one_line(card_column),
@@ -98,11 +112,23 @@ def mark(
     )
     sheet = read_sheet(file, options)
     if forgetting:
-        notice(f"Deleted {forget(sheet)} remembered verdicts of {sheet.name}.")
+        notice(f"Deleted {forget(sheet.rows)} remembered verdicts of {sheet.name}.")
         return
-    targets = {target: check_target(target, file, sheet, options) for target in out or []}
-    if slips and (slips in targets or check_target(slips, file, sheet, options) != "html"):
+    for pupil in usual_slip or []:
+        named = [
+            i
+            for i, row in enumerate(sheet.rows)
+            if one_line(pupil).lower() in (row.name.lower(), row.place.lower())
+        ]
+        if len(named) != 1:
+            raise UserError(
+                f"{len(named)} pupils are called “{pupil}”. Give the whole name, or a place such as “row 5”."
+            )
+        sheet = sheet.edited({named[0]: {"full_slip": True}})
+    targets = {target: check_target(target, file, sheet) for target in out or []}
+    if slips and (slips in targets or check_target(slips, file, sheet) != "html"):
         raise UserError("The slips need a file of their own, with a name that ends in .html.")
+    notice(sheet.summary)
     for note in sheet.notes[:_MOST_NOTES]:
         notice(note)
     if len(sheet.notes) > _MOST_NOTES:
@@ -120,9 +146,9 @@ def mark(
     elif not streamed:
         marks = list(_printed(marks))
     for target, kind in targets.items():
-        save(target, export(sheet, marks, kind))
+        write_whole(target, export(sheet, marks, kind))
     if slips:
-        save(slips, slips_html(sheet, marks).encode())
+        write_whole(slips, slips_html(sheet, marks))
     _sum_up(marks, [*targets, *filter(None, [slips])], mock=opened.source == "mock")
 
 
@@ -156,12 +182,12 @@ def _table(marks: Sequence[Mark]) -> Table:
         verdict = Text(each.verdict.replace("_", " "), _STYLES[each.verdict])
         text = one_line(each.row.text)
         lines = [Text(text if len(text) <= _SHOWN_CHARS else "…" + text[-_SHOWN_CHARS:])] if text else []
-        if each.teacher:
+        if each.row.teacher:
             verdict.append("\n(yours)")
         elif each.verdict != "match":
             lines.append(Text(one_line(each.reason), "dim"))
-        if each.private_look:
-            lines.append(Text(PRIVATE_LOOK, "bold red"))
+        if each.private_words:
+            lines.append(Text(each.private_note, "bold red"))
         table.add_row(
             Text(each.row.name or each.row.place), each.row.card or "", verdict, Text("\n").join(lines)
         )
@@ -171,19 +197,20 @@ def _table(marks: Sequence[Mark]) -> Table:
 def _sum_up(marks: Sequence[Mark], saved: Sequence[Path], *, mock: bool) -> None:
     counts = Counter(each.verdict for each in marks)
     totals = ", ".join(f"{n} {kind.replace('_', ' ')}" for kind in _STYLES if (n := counts[kind]))
-    notice(f"Marked by {marks[0].model}: {totals}." + " Mock marks are not real judgements." * mock)
+    notice(f"Marked by {marks[0].judged.model}: {totals}." + " Mock marks are not real judgements." * mock)
     if remembered := sum(each.remembered for each in marks):
         notice(f"{remembered} had been judged before, and did not need judging again.")
-    if private := [each.row.name or each.row.place for each in marks if each.private_look]:
-        notice(f"{PRIVATE_LOOK}: {', '.join(private)}")
-        notice(PRIVATE_LOOK_ADVICE)
+    if private := [each for each in marks if each.private_words]:
+        for each in private:
+            notice(f"{each.row.name or each.row.place}. {each.private_note}")
+        notice(f"{PRIVATE_LOOK_ADVICE} Each of these pupils gets a slip that quotes nothing.")
     if saved:
         notice(f"Saved {', '.join(map(str, saved))}.")
     elif common.out.is_terminal:
         notice(
             "Add --out marks.xlsx to keep the marks, or --out report.html for a report with slips to print."
         )
-    if failed := [each for each in marks if each.model_failed and not each.teacher]:
+    if failed := [each for each in marks if each.judged.model_failed and not each.row.teacher]:
         raise ModelError(
             f"{failed[-1].reason} "
             f"{len(failed)} of {len(marks)} could not be judged; run it again to try just those."

@@ -10,11 +10,11 @@ from importlib.resources import files
 from narrator.english import corrected_text
 from narrator.text import one_line
 
-# Raise it when the signs change, so that remembered marks are looked at again.
-CONCERN_VERSION = 3
 _ENOUGH = 4
 _PASSAGE_WORDS = 60
 _MOST_CHARS = 40_000
+# A sentence, or twenty words of one that never stops.
+_PIECE = re.compile(r"""(?:\S++(?<![.!?])(?<![.!?]["”]) ){0,19}\S+ ?""")
 _GAP = r"(?:(?!(?:{not}|{creature}|i|it) )\w+ ){0,7}"
 _CHARACTER_SPEAKS = re.compile(
     r'["“][^"“”]{1,300}["”],? (?:(?:said|cried|sobbed|whispered|shouted) the|the \w+ (?:said|cried|sobbed))\b'
@@ -36,6 +36,22 @@ class _Sign:
 def worth_a_private_look(text: str) -> bool:
     """Weighs the signs in concern.toml. No model is asked, so nothing is ever sent to a server for this."""
     return any(sum(signs_in(passage).values()) >= _ENOUGH for passage in _passages(text))
+
+
+def worrying_words(text: str) -> list[str]:
+    """The fewest sentences that raise the flag, as the child spelt them. Empty if there is no flag."""
+    if not worth_a_private_look(text):
+        return []
+    text = one_line(text[-_MOST_CHARS:])
+    pieces = _PIECE.findall(text)
+    raising: set[int] = set()
+    for size in (1, 2, 3, 5, 8):
+        for start in range(len(pieces) - size + 1):
+            run = range(start, start + size)
+            if raising.isdisjoint(run) and worth_a_private_look("".join(pieces[start : run.stop])):
+                raising.update(run)
+    runs = "".join(piece if at in raising else "\n" for at, piece in enumerate(pieces)).split("\n")
+    return [run.strip() for run in runs if run] or [text]
 
 
 def signs_in(passage: str) -> dict[str, float]:

@@ -1,19 +1,17 @@
-"""Reading a file of labelled endings: JSON Lines, a JSON array, CSV or TSV."""
+"""Reading a file of labelled endings, in any kind of table."""
 
-import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from narrator.errors import UserError
-from narrator.files.text import decode, read_rows
+from narrator.files import Table, TableRow, read_file, read_tables, regularity
 from narrator.judging.moods import read_mood
 from narrator.judging.verdict import Label
 from rules.cards import Mood
 
 MAX_BYTES = 50_000_000
-_NOT_DATA = ("#", "//", "```")
+_MAX_ROWS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -26,69 +24,46 @@ class Labelled:
 
 
 def read_labelled(path: Path) -> list[Labelled]:
-    if not path.exists() or path.is_dir():
-        raise UserError(f"There is no file at {path}.")
-    with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise UserError(f"{path.name} is over the limit of {MAX_BYTES // 1_000_000} MB. Split it.")
-    text = decode(data, path.name)
-    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1)]
-    lines = [(number, line) for number, line in lines if line and not line.startswith(_NOT_DATA)]
-    records = _json(lines, path.name) if lines and lines[0][1][0] in "[{" else _table(text, path.name)
-    endings = [_labelled(record, f"{path.name}, {place}") for place, record in records]
+    """A doubtful row is refused by its place: a score on part of a file would mislead."""
+    tables = read_tables(read_file(path, MAX_BYTES), path.name, max_rows=_MAX_ROWS, fit=_fit)
+    endings = []
+    for table in tables:
+        header: list[str] = []
+        for row in table.rows:
+            place = ", ".join(filter(None, (path.name, table.title, row.place)))
+            if row.problem:
+                raise UserError(f"{place}: {row.problem[0].lower()}{row.problem[1:]}")
+            if _is_header(row):
+                header = [text.lower() for text in row.texts]
+            elif header and not (row.text(0).startswith(("#", "//", "```")) and not any(row.texts[1:])):
+                if table.separator and any(row.texts[len(header) :]):
+                    raise UserError(f"{place}: there are more cells than headers. Check its quotation marks.")
+                endings.append(_labelled(dict(zip(header, row.texts, strict=False)), place))
     if not endings:
-        raise UserError(f"{path.name} holds no endings. Each needs a text and a label.")
+        raise UserError(f"{path.name} holds no endings. It needs a column called text and one called label.")
     return endings
 
 
-def _json(lines: list[tuple[int, str]], name: str) -> Iterator[tuple[str, object]]:
-    try:
-        whole = json.loads("\n".join(line for _, line in lines), strict=False)
-    except (ValueError, RecursionError):
-        whole = None
-    if whole is not None:
-        items = whole if isinstance(whole, list) else [whole]
-        yield from ((f"item {number}", item) for number, item in enumerate(items, 1))
-        return
-    for number, line in lines:
-        try:
-            if line not in ("[", "]"):
-                yield f"line {number}", json.loads(line.removesuffix(","), strict=False)
-        except (ValueError, RecursionError):
-            raise UserError(f"{name}, line {number}: this is not a whole JSON object.") from None
+def _is_header(row: TableRow) -> bool:
+    return {"text", "label"} <= {text.lower() for text in row.texts}
 
 
-def _table(text: str, name: str) -> Iterator[tuple[str, object]]:
-    header: list[str] = []
-    for number, row in enumerate(read_rows(text, name), 1):
-        if {"text", "label"} <= {cell.lower() for cell in row}:
-            header = row
-        elif header and any(row):
-            yield f"row {number}", dict(zip(header, row, strict=False))
-    if text.strip() and not header:
-        raise UserError(f"{name} needs a column called text and one called label.")
+def _fit(table: Table) -> tuple[int, ...]:
+    return any(map(_is_header, table.rows)), *regularity(table)
 
 
-def _labelled(record: object, place: str) -> Labelled:
-    if not isinstance(record, dict):
-        raise UserError(f"{place}: this should be an object with a text and a label.")
-    fields = {key.strip().lower(): value for key, value in record.items()}
-    text, story, also = fields.get("text"), fields.get("story") or "", fields.get("also") or []
-    if not isinstance(text, str):
-        raise UserError(f"{place}: the text is missing.")
-    if not isinstance(story, str):
-        raise UserError(f"{place}: the story should be text.")
-    names = also if isinstance(also, list) else re.findall(r"\w+", str(also))
-    others = tuple(label for name in names if (label := _label(name, place)) != "none")
-    return Labelled(text, _label(fields.get("label"), place), story, others)
+def _labelled(fields: dict[str, str], place: str) -> Labelled:
+    also = (_label(name, place) for name in re.findall(r"\w+", fields.get("also", "")))
+    others = tuple(label for label in also if label != "none")
+    return Labelled(
+        fields.get("text", ""), _label(fields.get("label", ""), place), fields.get("story", ""), others
+    )
 
 
-def _label(value: object, place: str) -> Label:
-    if isinstance(value, str):
-        if value.strip().lower() in ("none", "neutral"):
-            return "none"
-        if mood := read_mood(value):
-            return mood
-    found = "is missing" if value in (None, "") else f"is {str(value)[:40]!r}"
+def _label(text: str, place: str) -> Label:
+    if text.lower() in ("none", "neutral"):
+        return "none"
+    if mood := read_mood(text):
+        return mood
+    found = f"is {text[:40]!r}" if text else "is missing"
     raise UserError(f"{place}: the label {found}. Use happy, sad, scary, surprise or none.")

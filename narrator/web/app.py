@@ -56,6 +56,8 @@ def create_app(model: Model, watcher: PageWatcher | None = None, *, pace: float 
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     answer_failures(app)
-    uploads = dict.fromkeys(("/api/classes", "/api/decks"), MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES)
+    uploads = dict.fromkeys(
+        ("/api/classes", "/api/classes/preview", "/api/decks"), MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES
+    )
     app.add_middleware(Guards, upload_limits=uploads)
     return app

@@ -60,7 +60,8 @@ def _status_and_message(error: Exception) -> tuple[int, str]:
 
 def _respond(request: Request, error: Exception) -> Response:
     if isinstance(error, ChoiceNeeded):
-        return JSONResponse({"error": error.question, "option": error.option, "choices": error.choices}, 400)
+        question = {"error": error.question, "option": error.option, "choices": error.choices}
+        return JSONResponse(question | {"samples": [text[:200] for text in error.samples]}, 400)
     status, message = _status_and_message(error)
     if request.url.path.startswith("/api/"):
         return JSONResponse({"error": message}, status)

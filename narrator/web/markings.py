@@ -1,157 +1,160 @@
-"""Class sheets being marked. The sheet and the teacher's verdicts are kept, so a restart loses neither."""
+"""The classes that are open: each is marked in the background, and every change to it is saved first."""
 
-import contextlib
-import hashlib
-import re
-import shutil
-import tempfile
 import threading
-from datetime import UTC, datetime
-from pathlib import Path
-from typing import Literal
+from collections import deque
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import replace
+from itertools import takewhile
+from typing import Any
 
-from pydantic import BaseModel, ValidationError
-
-from narrator.classroom import Mark, Sheet, SheetOptions, forget, mark_rows, read_sheet
-from narrator.errors import NarratorError, UserError
-from narrator.judging.verdict import VerdictKind
+from narrator.classroom import ClassStore, Mark, Row, Sheet, StoredClass, mark_rows
 from narrator.models import Model
-from narrator.settings import home
-from narrator.web.failures import MissingError, explain
-from narrator.web.storage import write_whole
-from narrator.web.uploads import unpack
+from narrator.web.failures import ConflictError, MissingError, explain
 
-_RECORD = "class.json"
-_FILES = "Class endings"
-_ID = re.compile(r"[0-9a-f]{16}")
+# How long a request waits for marks, as it must after a restart or a change of card.
+PATIENCE_SECONDS = 20.0
+_GONE = "That class is not here any more. Drop in its sheet again."
 
 
-class ClassRecord(BaseModel):
-    format: Literal[1] = 1
-    name: str
-    pupils: int
-    added: datetime
-    options: SheetOptions
-    overrides: dict[int, VerdictKind | None] = {}
-    """By position in the sheet. None takes back a verdict that the sheet itself holds."""
-
-
-def _read(folder: Path, options: SheetOptions) -> Sheet:
-    files = list((folder / _FILES).iterdir())
-    return read_sheet(files[0] if len(files) == 1 else folder / _FILES, options)
+def _work(row: Row) -> Hashable:
+    """All that a mark depends on."""
+    return row.card, row.text, row.story, row.problem, row.cells, row.drafts
 
 
 class Marking:
-    def __init__(self, folder: Path, record: ClassRecord, model: Model) -> None:
-        self.sheet = _read(folder, record.options)
+    def __init__(self, store: ClassStore, key: str, model: Model) -> None:
+        self.stored = store.load(key)
         self.error: str | None = None
         self.running = False
-        self._folder, self._record, self._model = folder, record, model
-        self._judged: list[Mark] = []
-        self._lock = threading.Lock()
+        self._store, self._key, self._model = store, key, model
+        self._judged: dict[Hashable, Mark] = {}
+        self._queue: deque[Row] = deque()
+        self._changed = threading.Condition()
         self._stopped = False
+        self.retry()
 
-    def start(self) -> None:
-        """Judge in the background. Rows that were finished before are not judged again."""
-        with self._lock:
-            if not self.running:
-                self.running, self.error, self._judged = True, None, []
-                threading.Thread(target=self._judge, daemon=True).start()
-
-    def stop(self) -> None:
-        with self._lock:
-            self._stopped = True
+    @property
+    def sheet(self) -> Sheet:
+        return self.stored.sheet
 
     def marks(self) -> list[Mark]:
-        overrides = self._record.overrides
-        return [
-            mark.override(overrides[index]) if index in overrides else mark
-            for index, mark in enumerate(self._judged[:])
-        ]
+        """In the sheet's order, as far as the first row that has none yet."""
+        with self._changed:
+            return [mark for mark in takewhile(bool, map(self._mark, self.sheet.rows)) if mark]
 
-    def override(self, index: int, verdict: VerdictKind | None) -> Mark:
-        with self._lock:
-            if self._stopped or not 0 <= index < len(self._judged):
-                raise UserError("That ending has not been marked yet.")
-            record = self._record.model_copy(update={"overrides": self._record.overrides | {index: verdict}})
-            write_whole(self._folder / _RECORD, record.model_dump_json())
-            self._record = record
-            return self._judged[index].override(verdict)
+    def finished(self) -> tuple[Sheet, list[Mark]]:
+        with self._changed:
+            self._changed.wait_for(lambda: not self.running, PATIENCE_SECONDS)
+            marks, total = self.marks(), len(self.sheet.rows)
+            if len(marks) < total:
+                raise ConflictError(f"Only {len(marks)} of {total} are marked so far. Try again in a moment.")
+            return self.sheet, marks
+
+    def change(self, sheet: Sheet) -> None:
+        """Save the class as `sheet`, then judge whatever is new in it."""
+        with self._changed:
+            if self._stopped:
+                raise MissingError(_GONE)
+            stored = self.stored.model_copy(update={"sheet": sheet})
+            self._store.save(stored, self._key)
+            self.stored = stored
+            self._judge_the_rest()
+
+    def change_pupil(self, index: int, changes: Mapping[str, Any], revision: int | None) -> Mark | None:
+        """None if the change is saved but the mark is still to come."""
+        with self._changed:
+            if revision not in (None, self.stored.revision):
+                raise ConflictError("This class has been updated since the page was opened. Reload it.")
+            self.change(self.sheet.edited({index: changes}))
+            self._changed.wait_for(
+                lambda: self._mark(self.sheet.rows[index]) or not self.running, PATIENCE_SECONDS
+            )
+            return self._mark(self.sheet.rows[index])
+
+    def retry(self) -> None:
+        with self._changed:
+            if not self.running:
+                self._judged = {work: m for work, m in self._judged.items() if not m.judged.model_failed}
+                self.error = None
+                self._judge_the_rest()
+
+    def stop(self) -> None:
+        with self._changed:
+            self._stopped = True
+
+    def _mark(self, row: Row) -> Mark | None:
+        mark = self._judged.get(_work(row))
+        return mark and replace(mark, row=row)
+
+    def _judge_the_rest(self) -> None:
+        self._queue = deque(row for row in self.sheet.rows if _work(row) not in self._judged)
+        if self._queue and not self.running and not self._stopped:
+            self.running = True
+            threading.Thread(target=self._judge, daemon=True).start()
+
+    def _waiting_rows(self) -> Iterator[Row]:
+        while True:
+            with self._changed:
+                if self._stopped or not self._queue:
+                    return
+                row = self._queue.popleft()
+            if _work(row) not in self._judged:
+                yield row
 
     def _judge(self) -> None:
         try:
-            for mark in mark_rows(self.sheet, self._model):
-                if self._stopped:
-                    break
-                self._judged.append(mark)
-                if mark.model_failed:
-                    self.error = self.error or mark.judged_reason
+            for mark in mark_rows(
+                self.sheet, self._model, rows=self._waiting_rows(), wanted=lambda: not self._stopped
+            ):
+                with self._changed:
+                    self._judged[_work(mark.row)] = mark
+                    if mark.judged.model_failed:
+                        self.error = self.error or mark.judged.reason
+                    self._changed.notify_all()
         except Exception as error:  # nobody else would hear of it
-            self.error = explain(error)
-        finally:
+            self.error, self._queue = explain(error), deque()
+        with self._changed:
             self.running = False
+            if self._queue:  # a change came in just now
+                self._judge_the_rest()
+            self._changed.notify_all()
 
 
 class Markings:
     def __init__(self, model: Model) -> None:
+        self.store = ClassStore()
         self._model = model
-        self._root = home() / "classes"
         self._open: dict[str, Marking] = {}
         self._lock = threading.Lock()
 
-    def add(self, files: dict[str, bytes], options: SheetOptions) -> str:
-        """The same sheet dropped twice is one class, and keeps the teacher's verdicts."""
-        digest = hashlib.sha256(options.model_dump_json().encode())
-        for name, data in sorted(files.items()):
-            digest.update(f"{name}/{len(data)}/".encode() + data)
-        key = digest.hexdigest()[:16]
-        self._root.mkdir(parents=True, exist_ok=True, mode=0o700)
-        with tempfile.TemporaryDirectory(dir=self._root, prefix=".") as scratch:
-            folder = Path(scratch) / key
-            unpack(files, folder / _FILES)
-            sheet = _read(folder, options)
-            record = ClassRecord(
-                name=sheet.name, pupils=len(sheet.rows), added=datetime.now(UTC), options=options
-            )
-            write_whole(folder / _RECORD, record.model_dump_json())
-            with self._lock:
-                if not (self._root / key).exists():
-                    folder.rename(self._root / key)
-        return key
+    def add(self, sheet: Sheet, updates: str | None = None) -> str:
+        """Keep a new class, or update the one with that key. Returns its key."""
+        if updates is None:
+            return self.store.save(StoredClass(sheet=sheet))
+        with self._lock:
+            self._stop(updates)
+            self.store.update(updates, sheet)
+        return updates
 
     def get(self, key: str) -> Marking:
         with self._lock:
+            if key not in self.store:
+                raise MissingError(_GONE)
             if key not in self._open:
-                record = self._record(key)
-                self._open[key] = Marking(self._root / key, record, self._model)
-                self._open[key].start()
+                self._open[key] = Marking(self.store, key, self._model)
             return self._open[key]
-
-    def kept(self) -> dict[str, ClassRecord]:
-        """Newest first."""
-        records = {}
-        for path in self._root.glob(f"*/{_RECORD}"):
-            with contextlib.suppress(NarratorError):
-                records[path.parent.name] = self._record(path.parent.name)
-        return dict(sorted(records.items(), key=lambda item: item[1].added, reverse=True))
 
     def delete(self, key: str) -> None:
         with self._lock:
-            record = self._record(key)
-            if marking := self._open.pop(key, None):
-                marking.stop()
-            forget(marking.sheet if marking else _read(self._root / key, record.options))
-            shutil.rmtree(self._root / key)
+            self._stop(key)
+            self.store.delete(key)
 
     def close(self) -> None:
         for marking in list(self._open.values()):
             marking.stop()
 
-    def _record(self, key: str) -> ClassRecord:
-        path = self._root / key / _RECORD
-        if not _ID.fullmatch(key) or not path.is_file():
-            raise MissingError("That class is not here any more. Drop in its sheet again.")
-        try:
-            return ClassRecord.model_validate_json(path.read_bytes())
-        except ValidationError as error:
-            raise UserError(f"{path} is damaged, or is from a newer Story Narrator.") from error
+    def _stop(self, key: str) -> None:
+        if marking := self._open.pop(key, None):
+            marking.stop()
+        if key not in self.store:
+            raise MissingError(_GONE)

@@ -6,7 +6,7 @@ from narrator.errors import UserError
 
 def class_of(folder, files, **options):
     for name, content in files.items():
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
     return read_sheet(folder, SheetOptions(**options))
 
@@ -54,9 +54,9 @@ def test_bad_files_are_rows_and_other_files_are_mentioned(tmp_path, word_file):
         ("pupil 4", "", False),
         ("pupil 10", "It left.", False),
     ]
-    assert sheet.notes == ("Left out, as only .txt and .docx files are read: pupil 5.pdf.",)
+    assert sheet.notes == ("Left out 1 file that cannot be read, as only .txt and .docx can: pupil 5.pdf.",)
 
 
 def test_a_folder_with_no_writing(tmp_path):
-    with pytest.raises(UserError, match="name the file itself"):
+    with pytest.raises(UserError, match="give one at a time"):
         class_of(tmp_path, {"class.csv": "name"})

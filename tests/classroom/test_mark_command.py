@@ -78,7 +78,7 @@ def test_a_remote_model_is_announced_and_its_failure_still_gives_every_row(monke
     monkeypatch.setattr("narrator.cli.common.open_model", lambda *args, **options: model)
     result = mark("--json", "--out", "marks.csv")
     assert result.exit_code == 1
-    assert "models.example" in result.stderr.splitlines()[0]
+    assert "models.example" in result.stderr.splitlines()[1]
     assert [json.loads(line)["verdict"] for line in result.stdout.splitlines()] == ["not_judged"] * 2
     assert Path("marks.csv").exists()
 

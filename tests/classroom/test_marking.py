@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from narrator.classroom import forget, mark_rows, memory, privacy_notice
+from narrator.classroom import forget, mark_rows, privacy_notice, verdict_cache
 from narrator.errors import BadReplyError, ModelError
 from narrator.judging import Judge
 from narrator.models.scripted import ScriptedModel
@@ -52,29 +52,29 @@ def test_when_verdicts_are_not_reused(read, monkeypatch, change):
         model.name = "another"
     elif change == "age":
         later = time.time() + 31 * 24 * 3600
-        monkeypatch.setattr(memory.time, "time", lambda: later)
+        monkeypatch.setattr(verdict_cache.time, "time", lambda: later)
     elif change == "damage":
-        memory.memory_file().write_bytes(b"not a database" * 99)
+        verdict_cache.cache_file().write_bytes(b"not a database" * 99)
     elif change == "forget":
-        assert forget(sheet) == 6
-        assert b"never came home" not in memory.memory_file().read_bytes()
+        assert forget(sheet.rows) == 6
+        assert b"never came home" not in verdict_cache.cache_file().read_bytes()
     verdicts(sheet, model, fresh=change == "fresh")
     assert len(model.prompts) == 6
 
 
 def test_no_name_is_stored(read):
     verdicts(read(CLASS), ScriptedModel(["sad"] * 6))
-    stored = memory.memory_file().read_bytes()
+    stored = verdict_cache.cache_file().read_bytes()
     assert b"never came home" in stored
     assert b"Quillon" not in stored
 
 
 def test_a_version_1_store_is_still_read(read):
-    memory.memory_file().parent.mkdir(parents=True)
-    with closing(sqlite3.connect(memory.memory_file())) as database:
+    verdict_cache.cache_file().parent.mkdir(parents=True)
+    with closing(sqlite3.connect(verdict_cache.cache_file())) as database:
         database.executescript(Path(__file__).with_name("verdicts-v1.sql").read_text(encoding="utf-8"))
-    with closing(memory.Memory("sample")) as kept:
-        assert kept.recall(read(CLASS).rows[0]).verdict.reason == "It sounds sad."
+    with closing(verdict_cache.VerdictCache("sample")) as kept:
+        assert kept.recall(read(CLASS).rows[0]).reason == "It sounds sad."
 
 
 def test_marking_goes_on_without_anywhere_to_remember(read, tmp_path):
@@ -86,19 +86,19 @@ def test_an_outage_keeps_what_is_done_and_stops_asking(read):
     sheet = read(CLASS)
     down = ScriptedModel(["sad", *[ModelError("The server is down.")] * 20])
     marks = list(mark_rows(sheet, down))
-    assert [(mark.verdict, mark.model_failed) for mark in marks] == [("match", False)] + [
+    assert [(mark.verdict, mark.judged.model_failed) for mark in marks] == [("match", False)] + [
         ("not_judged", True)
     ] * 5
     assert marks[-1].reason == "The server is down."
     assert not any(
         "pig" in message.content for prompt in down.prompts[-1:] for message in prompt.messages[-1:]
     )
-    assert len(down.prompts) == 5
+    assert len(down.prompts) == 2
     assert verdicts(sheet, ScriptedModel(["sad"] * 5)) == ["match"] * 6
 
 
 def test_refusals_in_a_row_do_not_stop_the_rest(read):
-    model = ScriptedModel([*[BadReplyError("Refused.")] * 3, "happy", "sad", "sad", "sad"])
+    model = ScriptedModel([*[BadReplyError("Refused.")] * 3, "sad", "sad", "sad"])
     assert verdicts(read(CLASS), model) == ["not_judged"] * 3 + ["match"] * 3
 
 
@@ -130,9 +130,8 @@ def test_the_teacher_has_the_last_word(read, header):
         "mismatch",
         "not_judged",
     ]
-    assert (marks[0].judged, marks[0].mood) == ("mismatch", "sad")
+    assert (marks[0].judged.verdict, marks[0].mood) == ("mismatch", "sad")
     assert "happy" not in marks[0].reason
-    assert marks[0].override(None).verdict == "mismatch"
 
 
 def test_an_unreadable_verdict_is_reported_not_guessed(read):

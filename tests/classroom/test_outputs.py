@@ -3,6 +3,7 @@ import datetime
 import io
 import re
 import zipfile
+from dataclasses import replace
 
 import pytest
 
@@ -18,6 +19,11 @@ CLASS = (
     "2,Cy,purple,It went away for ever.,\n"
     "1,Di,sad,My dad hits me every night and I am scared to go home.,\n"
 )
+
+
+def overruled(sheet, marks, index, **changes):
+    sheet = sheet.edited({index: changes})
+    return sheet, [replace(mark, row=row) for mark, row in zip(marks, sheet.rows, strict=True)]
 
 
 def table(data, **format):
@@ -79,10 +85,9 @@ def test_numbers_and_dates_keep_their_types(marked, workbook):
 
 @pytest.mark.parametrize("kind", ["csv", "tsv", "xlsx", "jsonl"])
 def test_marks_can_be_marked_again(marked, kind):
-    sheet, marks = marked(CLASS)
-    marks[2] = marks[2].override("match")
+    sheet, marks = overruled(*marked(CLASS), 2, teacher="match")
     again, remarks = marked(export(sheet, marks, kind), f"marks.{kind}")
-    assert [mark.teacher for mark in remarks] == [None, None, "match", None, None]
+    assert [mark.row.teacher for mark in remarks] == [None, None, "match", None, None]
     assert [(m.row.name, m.row.text, m.verdict) for m in remarks] == [
         (m.row.name, m.row.text, m.verdict) for m in marks
     ]
@@ -97,7 +102,7 @@ def test_an_edited_sheet_gets_new_marks_and_keeps_the_teachers(marked):
     edited = io.StringIO()
     csv.writer(edited).writerows(rows)
     sheet, marks = marked(edited.getvalue())
-    assert [(mark.verdict, mark.teacher) for mark in marks[:3]] == [
+    assert [(mark.verdict, mark.row.teacher) for mark in marks[:3]] == [
         ("mismatch", "mismatch"),
         ("match", None),
         ("match", None),
@@ -108,8 +113,7 @@ def test_an_edited_sheet_gets_new_marks_and_keeps_the_teachers(marked):
 
 
 def test_the_report_puts_the_unsure_first_and_gives_everyone_a_slip(marked):
-    sheet, marks = marked(CLASS)
-    marks[4] = marks[4].override("unsure")
+    sheet, marks = overruled(*marked(CLASS), 4, teacher="unsure")
     teacher, slips = report_html(sheet, marks).split('id="slips"')
     assert re.findall("<bdi>(.*?)</bdi>", teacher) == ["Di", "Cy", "&lt;i&gt;Bo&lt;/i&gt;", "Chloé", "=Al"]
     assert 'aria-label="Fits: 1. Unsure: 1. Not yet: 1. "' in teacher
@@ -124,17 +128,41 @@ def test_pages_stand_alone_and_run_nothing(marked, page):
     assert not re.search(r"<script|<i>| style=|https?://", html)
 
 
-def test_the_private_flag_is_for_the_teacher_alone(marked):
-    from dataclasses import replace
-
-    sheet, marks = marked(CLASS)
-    assert [mark.private_look for mark in marks] == [False, False, False, False, True]
+@pytest.mark.parametrize("verdict", [None, "match", "mismatch"])
+def test_a_flagged_pupil_gets_a_neutral_slip_until_the_teacher_says_otherwise(marked, verdict):
+    sheet, marks = overruled(*marked(CLASS), 4, teacher=verdict)
     teacher, slips = report_html(sheet, marks).split('id="slips"')
-    assert "Worth a private look" in teacher
     assert "no safeguarding system" in teacher
-    unflagged = [replace(mark, private_look=False) for mark in marks]
-    assert slips == report_html(sheet, unflagged).split('id="slips"')[1]
-    assert slips_html(sheet, marks) == slips_html(sheet, unflagged)
+    for page in (slips, slips_html(sheet, marks).split('id="slips"')[1]):
+        hers = page.split("<article")[5]
+        assert ">Di<" in hers
+        assert "Thank you for writing" in hers
+        assert not re.search("hits|scared|private|Well done|another go", hers)
+    assert "My dad hits me" in slips_html(*overruled(sheet, marks, 4, full_slip=True))
+
+
+def test_the_flag_looks_at_every_column_and_shows_the_words_that_raised_it(marked):
+    tale = "The explorer walked over the hill to the next village. " * 20
+    sheet, marks = marked(
+        "Name,Card,Ending,Anything else?\n"
+        f"Al,sad,{tale}My mum punches me. {tale},no\n"
+        "Bo,sad,The kite was lost for ever.,i want to kil myself\n"
+        "Cy,purple,,nobody feeds me at the weekend\n"
+        "Di,sad,The kite was lost for ever.,It was fun\n"
+    )
+    words = [("My mum punches me.",), ("i want to kil myself",), ("nobody feeds me at the weekend",), ()]
+    assert [mark.private_words for mark in marks] == words
+    box = report_html(sheet, marks).split("notice private")[1].split("</aside>")[0]
+    assert all(each[0] in box for each in words[:3])
+    assert "explorer" not in box
+    assert slips_html(sheet, marks).count("<blockquote") == 1
+
+
+def test_marks_keep_the_card_and_story_given_beside_the_sheet(marked, read):
+    sheet, marks = marked("Name,Ending\nAl,The kite was lost.\n", card="sad", story="A storm began.")
+    for kind in ("csv", "xlsx", "jsonl"):
+        (row,) = read(export(sheet, marks, kind), f"marks.{kind}").rows
+        assert (row.card, row.story, row.text) == ("sad", "A storm began.", "The kite was lost.")
 
 
 def test_a_slip_shows_no_technical_reason(read):
@@ -142,4 +170,4 @@ def test_a_slip_shows_no_technical_reason(read):
     html = slips_html(sheet, list(mark_rows(sheet, ScriptedModel([ModelError("Status 503.")] * 9))))
     assert "Status 503" not in html
     assert "row 5" not in html
-    assert html.count("has not been marked yet") == 5
+    assert html.count("has not been marked yet") == 4

@@ -1,6 +1,6 @@
 import pytest
 
-from narrator.judging.concern import worth_a_private_look
+from narrator.judging import worrying_words
 
 TALE = "The explorer walked over the hill and along the river to the next village. " * 30
 
@@ -19,7 +19,7 @@ TALE = "The explorer walked over the hill and along the river to the next villag
     ids=lambda text: text[:30],
 )
 def test_a_child_telling_of_harm_is_flagged(text):
-    assert worth_a_private_look(text)
+    assert worrying_words(text) == [text.replace(TALE, "").strip()]
 
 
 @pytest.mark.parametrize(
@@ -34,4 +34,4 @@ def test_a_child_telling_of_harm_is_flagged(text):
     ],
 )
 def test_sad_and_scary_fiction_is_not(text):
-    assert not worth_a_private_look(text)
+    assert worrying_words(text) == []

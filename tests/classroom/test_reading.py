@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from narrator.classroom import ChoiceNeeded, limits, read_sheet, read_upload
+from narrator.classroom import ChoiceNeeded, read_sheet, read_upload
 from narrator.errors import UserError
+from narrator.files import MAX_FILE_BYTES, MAX_ROWS, disk
 
 HEADER = ("Name", "Card", "Ending")
 CLASS = [
@@ -111,7 +112,7 @@ def test_columns_can_be_named(pupils, names):
             "name,card,notes\nAl,sad,He was away all of last week.",
             {},
             "ending_column",
-            ("name", "card", "notes"),
+            ("card", "notes"),
         ),
         ("name,card,mood card,ending\nAl,sad,happy,b", {}, "card_column", ("card", "mood card")),
         ("name,ending\nAl,It left.", {}, "card", ("happy", "sad", "scary", "surprise")),
@@ -202,10 +203,10 @@ def test_writing_stored_as_a_formula_is_still_writing(pupils, workbook):
         (b"\xd0\xcf\x11\xe0 old", "Save it as .xlsx"),
         (b"%PDF-1.7", "is a PDF"),
         (bytes(range(32)) * 9, "not a plain text file"),
-        (b"name,card,ending\n" + b"a,sad,b\n" * (limits.MAX_ROWS + 1), "20,000 rows"),
-        (b'{"text": "a"}\n' * (limits.MAX_ROWS + 1), "20,000 rows"),
+        (b"name,card,ending\n" + b"a,sad,b\n" * (MAX_ROWS + 1), "20,000 rows"),
+        (b'{"text": "a"}\n' * (MAX_ROWS + 1), "20,000 rows"),
         (b"name,card,ending" + b",x" * 300, "200 columns"),
-        (b"a" * (limits.MAX_FILE_BYTES + 1), "20 MB"),
+        (b"a" * (MAX_FILE_BYTES + 1), "20 MB"),
     ],
     ids=range(10),
 )
@@ -216,7 +217,7 @@ def test_a_file_that_cannot_be_used_is_refused_by_name(read, content, complaint)
 
 def test_the_unpacked_size_is_limited(read, workbook, monkeypatch):
     data = workbook(Oak=[HEADER, ("Al", "sad", "a" * 30_000)])
-    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 2 * len(data))
+    monkeypatch.setattr(disk, "MAX_UNPACKED_BYTES", 2 * len(data))
     with pytest.raises(UserError, match="unpacks to more"):
         read(data)
 

@@ -65,7 +65,7 @@ def test_files_are_read_however_they_were_saved(tmp_path, data):
         ("", "no endings"),
         ('{"text": "a", "label": "sad"}\n{"text": "b", "label": "angry"}', "line 2: the label is 'angry'"),
         ('{"text": "a", "label": "sad"}\n{"text": ', "line 2: this is not a whole JSON"),
-        ('{"label": "sad"}', "text is missing"),
+        ('{"label": "sad"}', "column called text"),
         ("ending,mood\na,sad", "column called text"),
     ],
 )

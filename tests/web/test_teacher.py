@@ -70,7 +70,8 @@ def test_a_file_for_each_pupil_after_a_question_about_the_card(client, endings, 
     ]
 
 
-def test_progress_then_an_outage_then_a_retry(client, model, sheet, marked):
+def test_progress_then_an_outage_then_a_retry(client, model, sheet, marked, monkeypatch):
+    monkeypatch.setattr("narrator.web.markings.PATIENCE_SECONDS", 0)
     model.may_answer.clear()
     model.down = True
     key = drop(client, {"class.csv": sheet}).json()["id"]

@@ -1,30 +1,31 @@
 """The teacher's page: one ending, or a class."""
 
 import asyncio
-from pathlib import PurePath
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Query, Response, UploadFile
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, Json, field_validator
 
 from narrator.classroom import (
+    LABELS,
+    MAX_TEXT_CHARS,
     PRIVATE_LOOK_ADVICE,
     Mark,
+    Sheet,
     SheetOptions,
     export,
     privacy_notice,
+    read_dropped,
     report_html,
     slips_html,
 )
-from narrator.classroom.limits import MAX_TEXT_CHARS
-from narrator.classroom.verdicts import LABELS
-from narrator.judging.concern import worth_a_private_look
-from narrator.judging.verdict import VerdictKind
-from narrator.web.failures import ConflictError
-from narrator.web.markings import Marking
+from narrator.errors import UserError
+from narrator.files import cell_text
+from narrator.judging import VerdictKind, worrying_words
+from narrator.text import one_line
 from narrator.web.policy import attachment, document
 from narrator.web.room import InRoom
-from narrator.web.uploads import MAX_UPLOAD_BYTES, read_uploads
+from narrator.web.uploads import MAX_UPLOAD_BYTES
 from rules.cards import Mood
 
 router = APIRouter()
@@ -39,23 +40,50 @@ class Ending(BaseModel):
     story: str = Field("", max_length=MAX_TEXT_CHARS)
 
 
+class Correction(BaseModel):
+    """To one pupil. Only the fields that are sent are changed."""
+
+    name: str = Field("", max_length=200)
+    card: Mood | None = None
+
+    @field_validator("name")
+    @classmethod
+    def _plain(cls, name: str) -> str:
+        return one_line(name)
+
+
+class PupilChange(Correction):
+    verdict: VerdictKind | None = None
+    full_slip: bool = False
+    revision: int | None = None
+    """Of the class that the page was showing."""
+
+
 class SheetForm(SheetOptions):
     files: list[UploadFile] = Field(min_length=1)
+    corrections: Json[dict[int, Correction]] | None = None
+    updates: str = ""
+    """A class's key, or "none" for a new class. Left empty, it is the class with the same endings."""
 
-
-class Override(BaseModel):
-    verdict: VerdictKind | None
+    def read(self) -> Sheet:
+        # The paths only name pupils and cards: nothing is written under them.
+        files: dict[str, bytes] = {}
+        for file in self.files:
+            path = cell_text(file.filename or "").replace("\\", "/").replace("../", "").strip("/") or "upload"
+            if path in files:
+                raise UserError(f"Two of the files are called {path}. Rename one of them.")
+            files[path] = file.file.read()
+        sheet = read_dropped(files, SheetOptions(**self.model_dump(include=set(SheetOptions.model_fields))))
+        changes = self.corrections or {}
+        return sheet.edited({index: each.model_dump(exclude_unset=True) for index, each in changes.items()})
 
 
 def _shown(mark: Mark) -> dict[str, object]:
-    return mark.as_json() | {"place": mark.row.place}
-
-
-def _finished(marking: Marking) -> list[Mark]:
-    marks = marking.marks()
-    if len(marks) < len(marking.sheet.rows):
-        raise ConflictError("The marking has not finished yet.")
-    return marks
+    drafts = [
+        {"text": draft.text, "card": draft.card, "teacher_verdict": draft.teacher}
+        for draft in mark.row.drafts
+    ]
+    return mark.as_json() | {"place": mark.row.place, "full_slip": mark.row.full_slip, "drafts": drafts}
 
 
 @router.get("/api/teacher")
@@ -68,8 +96,8 @@ def desk(room: InRoom) -> dict[str, object]:
         "max_upload": MAX_UPLOAD_BYTES,
         "max_text": MAX_TEXT_CHARS,
         "classes": [
-            {"id": key, "name": record.name, "pupils": record.pupils, "added": record.added}
-            for key, record in room.markings.kept().items()
+            {"id": key, "name": kept.sheet.name, "pupils": len(kept.sheet.rows), "added": kept.added}
+            for key, kept in room.markings.store.listed().items()
         ],
     }
 
@@ -79,17 +107,45 @@ async def check(ending: Ending, room: InRoom) -> dict[str, object]:
     def judge() -> dict[str, object]:
         room.require_judge()
         verdict = room.judge.check(ending.text, ending.card, ending.story)
-        return verdict.model_dump() | {"private_look": worth_a_private_look(ending.text)}
+        private = [*worrying_words(ending.text), *worrying_words(ending.story)]
+        return verdict.model_dump() | {"private_look": bool(private), "private_words": private}
 
     # Not on the threads that answer requests: this one may queue for the model.
     return await asyncio.to_thread(judge)
 
 
+@router.post("/api/classes/preview")
+def preview(form: Annotated[SheetForm, Form()], room: InRoom) -> dict[str, object]:
+    """What would be marked. Nothing is kept, and no model is asked."""
+    sheet = form.read()
+    return {
+        "name": sheet.name,
+        "summary": sheet.summary,
+        "notes": sheet.notes,
+        "pupils": len(sheet.rows),
+        "headers": dict(zip(sheet.letters, sheet.headers, strict=True)),
+        "columns": {role: sheet.letters[column] for role, column in sheet.columns.items()},
+        "worksheets": sheet.worksheets,
+        "updates": room.markings.store.earlier_version(sheet),
+        "rows": [
+            {
+                "place": row.place,
+                "name": row.name,
+                "card": row.card,
+                "text": row.text[:600],
+                "fault": row.fault,
+            }
+            for row in sheet.rows[:MARKS_A_REPLY]
+        ],
+    }
+
+
 @router.post("/api/classes")
 def add_class(form: Annotated[SheetForm, Form()], room: InRoom) -> dict[str, str]:
     room.require_judge()
-    options = SheetOptions(**form.model_dump(exclude={"files"}))
-    return {"id": room.markings.add(read_uploads(form.files), options)}
+    sheet = form.read()
+    key = form.updates or room.markings.store.earlier_version(sheet)
+    return {"id": room.markings.add(sheet, None if key == "none" else key)}
 
 
 @router.get("/api/classes/{key}")
@@ -99,7 +155,9 @@ def progress(key: str, room: InRoom, start: Annotated[int, Query(ge=0)] = 0) -> 
     marks = marking.marks()
     return {
         "name": marking.sheet.name,
+        "summary": marking.sheet.summary,
         "notes": marking.sheet.notes,
+        "revision": marking.stored.revision,
         "pupils": len(marking.sheet.rows),
         "done": len(marks),
         "running": running,
@@ -110,13 +168,17 @@ def progress(key: str, room: InRoom, start: Annotated[int, Query(ge=0)] = 0) -> 
 
 @router.post("/api/classes/{key}/retry")
 def retry(key: str, room: InRoom) -> dict[str, str]:
-    room.markings.get(key).start()
+    room.markings.get(key).retry()
     return {}
 
 
 @router.post("/api/classes/{key}/marks/{index}")
-def override(key: str, index: int, change: Override, room: InRoom) -> dict[str, object]:
-    return _shown(room.markings.get(key).override(index, change.verdict))
+def change_pupil(key: str, index: int, change: PupilChange, room: InRoom) -> dict[str, object]:
+    changes = change.model_dump(exclude_unset=True, exclude={"revision"})
+    if "verdict" in changes:
+        changes["teacher"] = changes.pop("verdict")
+    mark = room.markings.get(key).change_pupil(index, changes, change.revision)
+    return _shown(mark) if mark else {"pending": True}
 
 
 @router.delete("/api/classes/{key}")
@@ -127,12 +189,10 @@ def delete_class(key: str, room: InRoom) -> dict[str, str]:
 
 @router.get("/classes/{key}/marks.{kind}")
 def download(key: str, kind: Literal["csv", "xlsx"], room: InRoom) -> Response:
-    marking = room.markings.get(key)
-    name = f"{PurePath(marking.sheet.name).stem}-marked.{kind}"
-    return Response(export(marking.sheet, _finished(marking), kind), 200, attachment(name), _MEDIA[kind])
+    sheet, marks = room.markings.get(key).finished()
+    return Response(export(sheet, marks, kind), 200, attachment(f"{sheet.title}-marked.{kind}"), _MEDIA[kind])
 
 
 @router.get("/classes/{key}/{paper}")
 def papers(key: str, paper: Literal["report", "slips"], room: InRoom) -> Response:
-    marking = room.markings.get(key)
-    return document((report_html if paper == "report" else slips_html)(marking.sheet, _finished(marking)))
+    return document((report_html if paper == "report" else slips_html)(*room.markings.get(key).finished()))

@@ -20,7 +20,7 @@ async function request(method, path, body) {
     });
     reply = await response.json();
   } catch {
-    throw new Refusal("Story Narrator is not answering. Everything is saved: start “narrator serve” again to carry on.", 0);
+    throw new Refusal("Story Narrator is not answering. Start “narrator serve” again to carry on.", 0);
   }
   if (!response.ok) throw new Refusal(reply.error, response.status, reply);
   return reply;

@@ -1,0 +1,185 @@
+"""From a file, a folder or an upload to a class."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from pathlib import Path, PurePosixPath
+
+from narrator.classroom.class_tables import has_class_header, read_class_table, separator_fit
+from narrator.classroom.headers import guess_headers
+from narrator.classroom.pupil_files import PupilWork, labelled_pupils, names_and_cards, read_work
+from narrator.classroom.sheet import ChoiceNeeded, Sheet, SheetOptions, counted, in_quotes, left_out
+from narrator.errors import UserError
+from narrator.files import (
+    MAX_ROWS,
+    Table,
+    TableRow,
+    cell_text,
+    check_size,
+    decode,
+    file_kind,
+    read_file,
+    read_tables,
+    read_word,
+)
+from rules.cards import MOODS
+
+_Files = Mapping[PurePosixPath, Callable[[], bytes]]
+_PUPIL_FILES = (".txt", ".docx")
+_HEADERS = ("Name", "Card", "Ending", "Story so far", "File", "Rest of the file")
+
+
+def read_sheet(path: Path | str, options: SheetOptions | None = None) -> Sheet:
+    """A table in any kind of file, or a folder of .txt and .docx files. Raises UserError."""
+    path, options = Path(path), options or SheetOptions()
+    if not path.is_dir():
+        return read_upload(read_file(path), path.name, options)
+    files = {
+        PurePosixPath(file.relative_to(path).as_posix()): partial(read_file, file)
+        for file in islice(_files_in(path), MAX_ROWS + 1)
+    }
+    return _with_cards(_read_pupil_files(files, cell_text(path.resolve().name), options), options)
+
+
+def read_upload(data: bytes, filename: str, options: SheetOptions | None = None) -> Sheet:
+    name, options = cell_text(filename), options or SheetOptions()
+    check_size(len(data), name)
+    tables = read_tables(data, name, fit=partial(separator_fit, options=options))
+    kind = file_kind(data, name)
+    if kind == "word":
+        by_pupil = not any(_is_class_table(table, options) for table in tables)
+    else:
+        headless = kind == "text" and not has_class_header(tables[0], options)
+        by_pupil = headless and labelled_pupils(decode(data, name)) > 0
+    if by_pupil:
+        sheet = _read_pupil_files({PurePosixPath(name): lambda: data}, name, options, check=False)
+    else:
+        sheet = _read_one_table(tables, name, options)
+    return _with_cards(sheet, options)
+
+
+def read_dropped(uploads: Mapping[str, bytes], options: SheetOptions) -> Sheet:
+    """One sheet, or the pupils' files, each under its path within what was dropped."""
+    files = {path: data for name, data in uploads.items() if _is_wanted(*(path := PurePosixPath(name)).parts)}
+    if len(files) == 1:
+        ((path, data),) = files.items()
+        if len(path.parts) == 1 or path.suffix.lower() not in _PUPIL_FILES:
+            return read_upload(data, path.name, options)
+    tops = sorted({path.parts[0] for path in files})
+    name = ", ".join(tops[:2]) + (f" and {len(tops) - 2} more" if len(tops) > 2 else "")
+    root = tops[0] if len(tops) == 1 else ""
+    within = {path.relative_to(root): partial(bytes, data) for path, data in files.items()}
+    return _with_cards(_read_pupil_files(within, cell_text(name) or "That folder", options), options)
+
+
+def _with_cards(sheet: Sheet, options: SheetOptions) -> Sheet:
+    if not options.different_cards and not any(row.card or row.written_card for row in sheet.rows):
+        question = f"{sheet.name} does not say which End card each pupil had. Did all have one?"
+        raise ChoiceNeeded(question, "card", MOODS)
+    if options.card and any(row.card not in (None, options.card) for row in sheet.rows):
+        note = f"Rows with a card of their own keep it; {options.card} is used for the rest."
+        return replace(sheet, notes=(*sheet.notes, note))
+    return sheet
+
+
+def _is_class_table(table: Table, options: SheetOptions) -> bool:
+    """Not a worksheet's box for the name and the date."""
+    if has_class_header(table, options):
+        try:
+            return any(row.text for row in read_class_table(table, "", options).rows)
+        except UserError:
+            return len(table.rows) > 3
+    return len(table.rows) > 1 and "Name" in (guess_headers(table.rows, one_card=True) or ())
+
+
+def _read_one_table(tables: list[Table], name: str, options: SheetOptions) -> Sheet:
+    used = [table for table in tables if table.rows]
+    if wanted := options.worksheet.strip().lower():
+        found = [table for table in used if table.title.strip().lower() == wanted]
+        question = f"{name} has no worksheet {in_quotes(options.worksheet)}."
+    else:
+        found = [table for table in used if has_class_header(table, options)] or used or [Table([])]
+        question = f"{name} has more than one worksheet to mark."
+    if len(found) != 1:
+        raise ChoiceNeeded(question, "worksheet", (table.title for table in found or used))
+    others = [
+        f"{in_quotes(table.title)} ({'hidden' if table.hidden else counted(len(table.rows), 'row')})"
+        for table in tables
+        if table is not found[0] and (table.rows or table.hidden)
+    ]
+    notes = left_out("worksheet", "as one is marked at a time", others)
+    table = replace(found[0], title=found[0].title if others else "", notes=(*found[0].notes, *notes))
+    titles = (found[0].title, *(other.title for other in used if other is not found[0]))
+    return replace(read_class_table(table, name, options), worksheets=titles)
+
+
+def _is_wanted(*parts: str) -> bool:
+    system = ("thumbs.db", "desktop.ini", "__macosx")
+    return bool(parts) and not any(part.startswith((".", "~$")) or part.lower() in system for part in parts)
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = filter(_is_wanted, folders)
+        yield from filter(Path.is_file, (Path(parent, name) for name in filter(_is_wanted, names)))
+
+
+def _natural_order(path: PurePosixPath) -> list[str]:
+    return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", str(path).lower())]
+
+
+def _read_pupil_files(files: _Files, name: str, options: SheetOptions, *, check: bool = True) -> Sheet:
+    if len(files) > MAX_ROWS:
+        raise UserError(f"{name} holds more than the limit of {MAX_ROWS:,} files.")
+    paths = sorted(files, key=_natural_order)
+    others = [path for path in paths if check and path.suffix.lower() not in _PUPIL_FILES]
+    paths = sorted(set(paths) - set(others), key=_natural_order)
+    if not paths:
+        raise UserError(
+            f"There are no .txt or .docx files in {name}. To mark spreadsheets, give one at a time."
+        )
+    rows, size = [TableRow(0, _HEADERS)], 0
+    for path, (pupil, card) in zip(paths, names_and_cards(paths), strict=True):
+        place, problem = cell_text(str(path)), ""
+        try:
+            works = list(_works_in(files[path](), path, pupil, card))
+        except UserError as error:
+            works, problem = [PupilWork(pupil, card, "")], cell_text(str(error))
+        rows += [TableRow(0, (*work[:4], place, work.rest), problem, place) for work in works]
+        size += sum(len(text) for work in works for text in work)
+        check_size(size, f"The writing in {name}")
+    # The columns that no file fills would only clutter the marks.
+    kept = [c for c in range(len(_HEADERS)) if c < 3 or any(row.cells[c] for row in rows[1:])]
+    table = Table([replace(row, cells=tuple(row.cells[c] for c in kept)) for row in rows])
+    sheet = read_class_table(
+        table, name, options.model_copy(update={"ending_column": options.ending_column or "$C"})
+    )
+    notes = left_out(
+        "file", "that cannot be read, as only .txt and .docx can", [cell_text(str(p)) for p in others]
+    )
+    summary = f"Read {counted(len(sheet.rows), 'pupil')} from {counted(len(paths), 'file')} in {name}: "
+    summary += "names and cards from lines such as “Name:” and “Card:”, or else from file and folder names."
+    return replace(sheet, summary=summary, notes=(*notes, *sheet.notes))
+
+
+def _works_in(data: bytes, path: PurePosixPath, pupil: str, card: str) -> Iterator[PupilWork]:
+    if file_kind(data, path.name) != "word":
+        if data and path.suffix.lower() == ".docx":
+            raise UserError(f"{path.name} is damaged, locked with a password, or not a Word file.")
+        yield from read_work(decode(data, path.name), "", pupil, card)
+        return
+    word = read_word(data, path.name)
+    if tables := [table for table in word.tables if _is_class_table(table, SheetOptions())]:
+        for table in tables:
+            for row in read_class_table(table, path.name, SheetOptions(different_cards=True)).rows:
+                rest = (
+                    text for text in map(cell_text, row.cells) if text not in (row.name, row.card, row.text)
+                )
+                own_card = row.card or row.written_card or card
+                yield PupilWork(row.name or pupil, own_card, row.text, row.story, "\n".join(rest))
+        return
+    for work in read_work(word.text, word.margins, pupil, card):
+        yield work._replace(rest=f"{work.rest}\n{word.struck_out}".strip())
