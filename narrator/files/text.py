@@ -1,11 +1,7 @@
 """Bytes to text."""
 
-import csv
-import io
 import re
 import unicodedata
-from collections import Counter
-from itertools import islice
 
 import chardet
 
@@ -38,29 +34,3 @@ def encoding_note(data: bytes, name: str) -> str:
     if data.isascii() or _encoding(data).lower().startswith("utf"):
         return ""
     return f"{name} is not saved as UTF-8. If an accent or a quotation mark looks wrong, save it as UTF-8."
-
-
-# The deck reader is the last user of what follows.
-_SAMPLE, _SEPARATORS = _SAMPLE_CHARS, "\t;,|"
-
-
-def read_rows(text: str, name: str) -> list[list[str]]:
-    """The cells of a separated table, stripped. Empty rows stay, so that row numbers match the user's."""
-    declared = re.match(r'"?sep=(.)"?[ \t]*\n', text, re.IGNORECASE)
-    text = text[declared.end() :] if declared else text
-    separator = declared[1] if declared else max(_SEPARATORS, key=lambda s: _regularity(text[:_SAMPLE], s))
-    try:
-        rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        return [[cell.strip() for cell in row] for row in rows]
-    except (csv.Error, ValueError) as error:
-        raise UserError(f"{name} cannot be read as a table. Look for a quotation mark left open.") from error
-
-
-def _regularity(sample: str, separator: str) -> tuple[int, int]:
-    """How many rows this separator cuts into the same number of cells, and how many it cuts at all."""
-    try:
-        rows = islice(csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True), 200)
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-    except csv.Error:
-        return 0, 0
-    return max(widths.values(), default=0), widths.total()

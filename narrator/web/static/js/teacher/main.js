@@ -3,19 +3,20 @@ import { get, remove } from "../api.js";
 import { $, button, confirmFirst, count, fill, h, link, toast } from "../dom.js";
 import { offerDownload } from "../download.js";
 import { showMarking } from "./marking.js";
-import { showSheetForm } from "./sheet.js";
+import { showSheetForm, takeDrops } from "./sheet.js";
 import { showSingleForm } from "./single.js";
 
 const MOCK = "Practice mode: the mock model only spots a few words, so these are not real marks.";
 
-function showClasses(classes) {
+function showClasses(desk) {
+  const { classes } = desk;
   const forget = (id) => remove(`/classes/${id}`)
-    .then(() => showClasses(classes.filter((other) => other.id !== id)), (error) => toast(error.message));
+    .then(() => showClasses(Object.assign(desk, { classes: classes.filter((other) => other.id !== id) })), (error) => toast(error.message));
   const row = ({ id, name, pupils, added }) =>
     h("li.row",
       h("p.grow", h("b", name), h("br"), h("span.quiet", `${count(pupils, "pupil")} · ${new Date(added).toLocaleDateString()}`)),
       link("Open", `/teacher?class=${id}`, { "aria-label": `Open ${name}` }),
-      button("Delete", () => confirmFirst(`Delete ${name}?`, "This removes the copy kept here and your own verdicts. Your file is not touched.", "Delete", () => forget(id)),
+      button("Delete", () => confirmFirst(`Delete ${name}?`, "This removes the pupils’ names and writing kept here, and your own verdicts. Your file is not touched.", "Delete", () => forget(id)),
         { "aria-label": `Delete ${name}` }));
   $("classes").hidden = !classes.length;
   fill($("classes"), h("h2", "Your classes"), h("ul.stack", classes.map(row)));
@@ -24,6 +25,7 @@ function showClasses(classes) {
 try {
   const desk = await get("/teacher");
   fill($("notices"), desk.mock && h("p.note", MOCK), desk.privacy && h("p.note.problem", desk.privacy));
+  takeDrops(desk);
   const downloaded = offerDownload($("download"), "mark");
   const key = new URLSearchParams(location.search).get("class");
   if (key) {
@@ -33,8 +35,8 @@ try {
     $("desk").hidden = false;
     showSheetForm(desk);
     showSingleForm(desk);
-    showClasses(desk.classes);
+    showClasses(desk);
   }
 } catch (error) {
-  $("notices").append(h("p.note.problem", { role: "alert" }, error.message), h("div.row", link("Mark another class", "/teacher")));
+  $("notices").append(h("p.note.problem", { role: "alert" }, error.message), h("div.row", link("Your classes", "/teacher")));
 }

@@ -1,67 +1,148 @@
-// Dropping in a class sheet, and answering the reader's questions about it.
+// Dropping in a class sheet: the reader's questions, then what was read, to correct before it is marked.
 import { upload } from "../api.js";
-import { $, button, capital, field, filePicker, fill, h, icon, select } from "../dom.js";
-import { MOODS } from "./verdict.js";
+import { $, button, capital, count, field, filePicker, fill, h, icon, select } from "../dom.js";
+import { cardSelect } from "./verdict.js";
 
-const COLUMNS = { name_column: "Name column", card_column: "Card column", ending_column: "Ending column" };
+const COLUMNS = { name: "Names", card: "Cards", ending: "Endings", story: "Story so far", verdict: "Your verdicts" };
+const FIRST_ROWS = 6;
 
-/** The dropped files, with a folder opened one level. */
-async function dropped(transfer) {
-  const folder = transfer.items[0]?.webkitGetAsEntry?.();
-  if (!folder?.isDirectory) return [...transfer.files];
-  const reader = folder.createReader();
+const short = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
+const promised = (call) => new Promise((resolve, reject) => call(resolve, reject));
+
+/** Every file in a dropped file or folder, named by its path. */
+async function filesIn(entry) {
+  if (entry.name.startsWith(".")) return [];
+  if (entry.isFile) return [new File([await promised(entry.file.bind(entry))], entry.fullPath.slice(1))];
+  const reader = entry.createReader();
   const entries = [];
-  for (let batch; (batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length;) entries.push(...batch);
-  const files = entries.filter((entry) => entry.isFile && !entry.name.startsWith("."));
-  return Promise.all(files.map((entry) => new Promise((resolve, reject) => entry.file(resolve, reject))));
+  for (let batch; (batch = await promised(reader.readEntries.bind(reader))).length;) entries.push(...batch);
+  return (await Promise.all(entries.map(filesIn))).flat();
 }
 
-export function showSheetForm(desk) {
-  const options = {};
-  const status = h("div", { role: "status" });
+async function dropped(transfer) {
+  const entries = [...transfer.items].map((item) => item.webkitGetAsEntry?.()).filter(Boolean);
+  return entries.some((entry) => entry.isDirectory) ? (await Promise.all(entries.map(filesIn))).flat() : [...transfer.files];
+}
 
-  async function send(files, answers = {}) {
-    if (!files.length) return fill(status, h("p.note.problem", "There were no files in that."));
-    fill(status, h("p.note", "Reading the sheet…"));
+/** Shows `contents` in place of the rest of the page, or with none puts the page back. */
+function showReading(...contents) {
+  $("reading").hidden = !contents.length;
+  $("pages").hidden = contents.length > 0;
+  fill($("reading"), contents);
+  if (!$("reading").contains(document.activeElement)) $("reading").focus();
+}
+
+function readClass(desk, picked) {
+  const files = picked.map((file) => (file.webkitRelativePath ? new File([file], file.webkitRelativePath) : file));
+  const cancel = () => button("Cancel", () => showReading());
+  let options = {}, corrections = {}, updates, story = "", everyRow = false, asked = 0;
+  const send = (path, more) => upload(path, files, desk.max_upload, { ...options, ...more });
+
+  async function read(answers = {}) {
+    const [before, request] = [options, ++asked];
+    // A column has one use, and another worksheet has other columns and other pupils.
+    const stays = ([name, value]) => !name.endsWith("_column") || !(answers.worksheet || (value !== "none" && Object.values(answers).includes(value)));
+    options = { ...Object.fromEntries(Object.entries(options).filter(stays)), ...answers };
     try {
-      const { id } = await upload("/classes", files, desk.max_upload, { ...options, ...answers });
-      location.assign(`/teacher?class=${id}`);
+      const sheet = await send("/classes/preview");
+      if (answers.worksheet) corrections = {};
+      if (request === asked) showSheet(sheet);
     } catch ({ message, reply }) {
-      const answer = (choice) => button(capital(choice), () => send(files, { ...answers, [reply.option]: choice }));
-      fill(status, reply?.choices
-        ? h("div.note.stack", h("p", message), h("div.row", reply.choices.map(answer)))
-        : h("p.note.problem", message));
-      status.querySelector("button")?.focus();
+      if (request !== asked) return;
+      if (reply?.choices) return showQuestion(reply);
+      options = before;
+      showReading(h("p.note.problem", { role: "alert" }, message),
+        h("div.row", request > 1 ? button("Back", () => read()) : cancel()));
     }
   }
 
-  const zone = h("div.drop.stack.centred",
-    icon("upload"),
-    h("p", h("b", "Drop your class sheet here")),
-    filePicker("Choose a file", null, send),
-    h("p.quiet", `Excel, CSV, TSV or JSON Lines, with a name, a card and an ending in each row. Or one .txt or .docx file for each pupil. Up to ${desk.max_upload / 1e6} MB.`));
+  function showQuestion({ error, option, choices, samples }) {
+    const answer = (choice, at) => h("li.row",
+      button(short(capital(choice), 90), () => read({ [option]: choice })), samples[at] && h("span.quiet", `Such as “${short(samples[at], 90)}”`));
+    showReading(h("h2", "One question"), h("p", error),
+      h("ul", { class: samples.length ? "stack" : "row" }, choices.map(answer)),
+      h("div.row",
+        option === "card" && button("They had different cards", () => { everyRow = true; read({ different_cards: true }); }),
+        option.endsWith("_column") && option !== "ending_column" && button("None of these", () => read({ [option]: "none" })),
+        cancel()));
+  }
 
-  // Anywhere on the page will do: a near miss would make the browser open the file.
-  document.addEventListener("dragover", (event) => {
+  function pupilRow(row, index) {
+    const { name, card } = { ...row, ...corrections[index] };
+    const correct = (change) => { corrections[index] = { ...corrections[index], ...change }; };
+    return h("li.pupil",
+      h("input", { type: "text", value: name, maxlength: 200, placeholder: capital(row.place), "aria-label": `Name in ${row.place}`, oninput: ({ target }) => correct({ name: target.value }) }),
+      cardSelect(card, (chosen) => correct({ card: chosen }), { "aria-label": `Card in ${row.place}` }),
+      h("p", { dir: "auto", class: (row.fault || !row.text) && "quiet" }, row.fault || short(row.text, 400) || "No ending"));
+  }
+
+  function showSheet(sheet) {
+    const headers = Object.entries(sheet.headers).map(([letter, header]) => ({ value: `$${letter}`, label: `${letter}: ${short(header, 50) || "no header"}` }));
+    const column = (role) => field(COLUMNS[role], select([...(role === "ending" ? [] : [{ value: "none", label: "No column" }]), ...headers],
+      sheet.columns[role] ? `$${sheet.columns[role]}` : "none", (value) => read({ [`${role}_column`]: value }), { "data-key": role }));
+    const rows = everyRow ? sheet.rows : sheet.rows.slice(0, FIRST_ROWS);
+    const keepAs = [{ value: "none", label: "A new class" },
+      ...desk.classes.map(({ id, name, added }) => ({ value: id, label: `An update of ${short(name, 50)} (${new Date(added).toLocaleDateString()}), keeping your verdicts` }))];
+    const problem = h("p.note.problem", { role: "alert" });
+
+    async function mark({ currentTarget }) {
+      currentTarget.disabled = true;
+      try {
+        const { id } = await send("/classes", { story, updates: updates ?? sheet.updates, corrections: JSON.stringify(corrections) });
+        location.assign(`/teacher?class=${id}`);
+      } catch (error) {
+        fill(problem, `Not marked. ${error.message}`);
+      }
+      currentTarget.disabled = false;
+    }
+
+    showReading(
+      h("h2", `Is this right? ${sheet.name}`),
+      h("p", sheet.summary), sheet.notes.map((note) => h("p.note", note)),
+      sheet.worksheets.length > 1 && field("Worksheet", select(sheet.worksheets.map((value) => ({ value, label: value })), sheet.worksheets[0], (worksheet) => read({ worksheet }))),
+      h("ul.pupils", h("li.pupil.columns", ["name", "card", "ending"].map(column)), rows.map(pupilRow)),
+      rows.length < sheet.rows.length
+        ? h("div.row", button(`Show all ${sheet.pupils}`, () => { everyRow = true; showSheet(sheet); }))
+        : rows.length < sheet.pupils && h("p.quiet", `You can correct the other ${sheet.pupils - rows.length} once they are marked.`),
+      h("details", { open: Boolean(story || options.story_column || options.verdict_column) }, h("summary", "The story so far, missing cards, and your own verdicts"),
+        h("div.stack",
+          field("The story that everyone finished", h("textarea", { rows: 2, oninput: ({ target }) => { story = target.value; } }, story)),
+          field("The card for pupils who have none", cardSelect(options.card, (card) => read({ card, different_cards: true }))),
+          column("story"), column("verdict"))),
+      desk.classes.length > 0 && field("Keep it as", select(keepAs, updates ?? sheet.updates ?? "none", (key) => { updates = key; })),
+      problem,
+      h("div.row", button(`Mark ${count(sheet.pupils, "ending")}`, mark, { style: "go", picture: "tick" }), cancel()));
+  }
+
+  if (!files.length) return showReading(h("p.note.problem", "There were no files in that."), h("div.row", cancel()));
+  showReading(h("p.note", { role: "status" }, "Reading it…"));
+  return read();
+}
+
+export const sheetPicker = (desk, label) => filePicker(label, null, (files) => readClass(desk, files));
+
+/** Anywhere on any of the teacher's pages will do: a near miss would make the browser open the file. */
+export function takeDrops(desk) {
+  const on = (type, act) => document.addEventListener(type, (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
-    zone.classList.add("over");
+    document.body.classList.toggle("dropping", type === "dragover");
+    act?.(event.dataTransfer);
   });
-  document.addEventListener("dragleave", () => zone.classList.remove("over"));
-  document.addEventListener("drop", (event) => {
-    if (!event.dataTransfer.types.includes("Files")) return;
-    event.preventDefault();
-    zone.classList.remove("over");
-    dropped(event.dataTransfer).then(send, () => fill(status, h("p.note.problem", "That folder could not be read. Choose its files instead.")));
-  });
+  on("dragover");
+  on("dragleave");
+  on("drop", (transfer) => dropped(transfer).then((files) => readClass(desk, files),
+    () => showReading(h("p.note.problem", "That folder could not be read. Choose its files instead."), h("div.row", button("Cancel", () => showReading())))));
+}
 
-  const keep = (name) => ({ oninput: (event) => { options[name] = event.target.value; } });
-  const cards = [{ value: "", label: "As the sheet says" }, ...MOODS.map((mood) => ({ value: mood, label: `Everyone had ${mood}` }))];
+export function showSheetForm(desk) {
+  const folder = sheetPicker(desk, "Choose a folder");
+  folder.querySelector("input").webkitdirectory = true;
   fill($("sheet"),
-    h("h2", "A whole class"), zone, status,
-    h("details", h("summary", "Options, before you choose a file"),
-      h("div.stack",
-        field("End card", select(cards, "", (card) => { options.card = card; })),
-        field("The story that everyone finished", h("textarea", { rows: 2, ...keep("story") })),
-        Object.entries(COLUMNS).map(([name, label]) => field(label, h("input", { type: "text", placeholder: "Found from the headers", ...keep(name) }))))));
+    h("h2", "A whole class"),
+    h("div.drop.stack.centred",
+      icon("upload"),
+      h("p", h("b", "Drop your class sheet here")),
+      h("div.row.centred", sheetPicker(desk, "Choose a file"), folder),
+      h("p.quiet", `A workbook, CSV or Word table with a row for each pupil, or a .txt or .docx file each. Up to ${desk.max_upload / 1e6} MB. You will see what was read before it is marked.`)));
 }
