@@ -36,6 +36,10 @@ from rules.cards import MOODS
 FORMULA_START = r"\s*[=+\-@＝＋－＠]"
 _GUARD = re.compile(rf"^'(?={FORMULA_START})")
 _WEB_PAGE = re.compile(r"^<(?:p|div|span|h\d)\b.*>$|<br ?/?>", re.IGNORECASE | re.DOTALL)
+_TYPED_LINE = re.compile(
+    r"(?:\d+[.)] )?([^\W\d_a-z][\w'’.-]*(?: [^\W\d_a-z][\w'’.-]*){0,2})"
+    rf"(?:[ ,(:–-]+((?i:{'|'.join(MOODS)}))\)?)?(?:: | [-–] )"
+)
 _NO_WORK = re.compile(
     r"\W*(?:(?:was )?(?:absent|off (?:sick|ill|school)|not (?:in school|handed in|submitted)"
     r"|no (?:ending|submission|response)|did ?n[o'’]?t (?:submit|hand (?:it )?in))\b(?:\W+\w+){0,5}"
@@ -62,6 +66,8 @@ def has_class_header(table: Table, options: SheetOptions) -> bool:
 
 def read_class_table(table: Table, name: str, options: SheetOptions) -> Sheet:
     notes = list(table.notes)
+    if table.separator and not has_class_header(table, options):
+        table = _typed_list(table) or table
     headers, rows = _split_header(table, name, options, notes)
     if ours := our_columns(headers):
         notes.append(
@@ -109,6 +115,19 @@ def read_class_table(table: Table, name: str, options: SheetOptions) -> Sheet:
     )
 
 
+def _typed_list(table: Table) -> Table | None:
+    """Lines such as "Ann: The kite fell." or "Ann - sad - The kite fell.", cut into cells."""
+    lines = {row.number: table.separator.join(map(str, row.cells)).strip() for row in table.rows}
+    found = {number: m for number, line in lines.items() if (m := _TYPED_LINE.match(line[:200]))}
+    if len(found) < 2 or 2 * len(found) <= len(lines):
+        return None
+    rows = (
+        TableRow(n, (m[1], m[2] or "", line[m.end() :]) if (m := found.get(n)) else ("", "", line))
+        for n, line in lines.items()
+    )
+    return replace(table, rows=list(rows), separator="")
+
+
 def _split_header(
     table: Table, name: str, options: SheetOptions, notes: list[str]
 ) -> tuple[list[str], list[TableRow]]:
@@ -119,7 +138,7 @@ def _split_header(
     wide = next((at for at, row in enumerate(table.rows[:30]) if sum(map(bool, row.texts)) > 1), 0)
     if header is None or header.roles == 1:
         first = table.rows[wide].texts
-        guessed = guess_headers(table.rows[wide:], one_card=bool(options.card or options.different_cards))
+        guessed = guess_headers(table.rows[wide:])
         if header and header.position < wide and len(table.rows[header.position].cells) < len(first):
             guessed = guessed if table.separator != "," or "Card" in (guessed or ()) else None
         if guessed or (header is None and any(map(is_prose, first)) and "Timestamp" not in first):
@@ -183,7 +202,7 @@ def unsigned(text: str, name: str) -> str:
     """Without the pupil's name above or below the writing, which must stay out of prompts."""
     if not name:
         return text
-    whole, first = re.escape(name), re.escape(name.split()[0])
+    whole, first = re.escape(name), re.escape((name.partition(", ")[2] or name).split()[0])
     own = rf"(?:(?:written )?by:? |from |name: ?)?(?:{whole}|{first})"
     signature = rf"\A{own}\.?\n|\A{whole} ?: |(?:\n[-–~ ]*|(?<=[.!?]) [-–~] ?){own}\.?\Z|(?<=[.!?]) {own}\Z"
     byline = rf" (?:written )?by (?:{whole}|{first})$"

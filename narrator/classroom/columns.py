@@ -102,9 +102,11 @@ class _ColumnFinder:
             elif role == "card" and not mostly(self.rows, column, is_card):
                 # "An ending for your card" heads the writing.
                 if mostly(self.rows, column, is_sentence) and "ending" in header_words(self.headers[column]):
-                    self.meanings[column] = ("ending", 0)
+                    self.meanings[column] = ("ending", 2)
                 elif rank == 2:
                     self.meanings[column] = (None, 0)
+            elif role == "opinion" and "card" in header_words(self.headers[column]).split():
+                self.meanings[column] = ("card", 1) if mostly(self.rows, column, is_card) else (role, rank)
         # "Ending" heads the cards when the writing is in another column.
         writing = self._free("ending", "story")
         cards = [c for c in writing if mostly(self.rows, c, is_card)]
@@ -151,6 +153,9 @@ class _ColumnFinder:
     def _take_ending(self) -> None:
         # A column called "Story" is the pupil's writing unless there is also one for the ending.
         headed = self._free("ending") or [c for c in self._free("story") if self.meanings[c][1]]
+        writing = [c for c in self._free(None, "opinion") if self._holds_endings(c)]
+        if not headed and len(writing) == 1 and "ending" in header_words(self.headers[writing[0]]):
+            headed = writing  # "Would you write your ending here?"
         if not headed:
             raise self._ask("ending", f"No column of {self.name} is headed as the endings.", self._unused())
         best = self._best([c for c in headed if self._holds_endings(c)] or headed)

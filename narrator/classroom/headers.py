@@ -44,7 +44,8 @@ _TASK = (
 _OPINION = (
     r"^(?:did|do|does|was|were|is|are|would|have|why)|enjoy(?:ed)?|you (?:like|think|find|learn)|favou?rite"
     r"|best (?:part|bit|thing)|hard(?:est)?|easy|difficult|proud|rate|rating|improve|reflection"
-    r"|you (?:feel|feeling)|i (?:feel|felt|am feeling)|(?:mood|feelings?) (?:today|now|check)|today s mood"
+    r"|you (?:feel|feeling)|i (?:feel|felt|am feeling)|how are you"
+    r"|(?:mood|feelings?) (?:\w+ )?(?:today|now|morning|check)|today s mood"
 )
 # The first pattern that a header matches gives its role. Among columns of one role, the lowest rank wins.
 _MEANINGS: tuple[tuple[str, Role | None, int], ...] = (
@@ -130,7 +131,7 @@ def find_header(rows: Sequence[TableRow], options: SheetOptions) -> HeaderRow | 
     return best
 
 
-def guess_headers(rows: Sequence[TableRow], *, one_card: bool) -> list[str] | None:
+def guess_headers(rows: Sequence[TableRow]) -> list[str] | None:
     """Headers for a sheet that starts straight in with a pupil, where the cells leave no doubt."""
     first = rows[0].texts
     columns = range(len(first))
@@ -138,7 +139,7 @@ def guess_headers(rows: Sequence[TableRow], *, one_card: bool) -> list[str] | No
     prose = [c for c in columns if c not in cards and mostly(rows, c, is_sentence)]
     if len(prose) != 1 or len(cards) > 1 or any(meaning(c) == ("name", 0) for c in first if not is_prose(c)):
         return None
-    if not cards and not (one_card and is_prose(first[prose[0]]) and not sets_the_task(first[prose[0]])):
+    if not cards and (not is_prose(first[prose[0]]) or sets_the_task(first[prose[0]])):
         return None
     headers = ["Card" if c in cards else "Ending" if c in prose else "" for c in columns]
     for column in [c for c in columns if not headers[c] and mostly(rows, c, _starts_with_letter)][:1]:

@@ -105,15 +105,30 @@ def _fields(line: str) -> list[tuple[str, str]]:
     return [(label, value) for label, value in cleaned if value or label not in ("", "other")]
 
 
+def _lines(text: str) -> Iterator[str]:
+    """A box with its labels above its values is read as if they stood side by side."""
+    lines = iter(text.split("\n"))
+    for line in lines:
+        labels = [cell.strip(" :") for cell in line.split("\t")]
+        if len(labels) < 2 or not all(re.fullmatch(_LABEL, label, re.IGNORECASE) for label in labels):
+            yield line
+            continue
+        below = next(lines, "")
+        if below.count("\t") == len(labels) - 1:
+            yield from map("{}: {}".format, labels, below.split("\t"))
+        else:
+            yield from (line, below)
+
+
 def labelled_pupils(text: str) -> int:
     return sum(label == "name" for line in text.split("\n", 500)[:500] for label, _ in _fields(line[:300]))
 
 
 def read_work(text: str, margins: str, name: str, card: str) -> Iterator[PupilWork]:
     """One pupil's, or several where a file has a "Name:" line for each. Labels win over the file's name."""
-    head = [(label or "margin", value) for line in margins.split("\n") for label, value in _fields(line)]
+    head = [(label or "margin", value) for line in _lines(margins) for label, value in _fields(line)]
     fields: list[tuple[str, str]] = []
-    for label, value in (field for line in text.split("\n") for field in _fields(line)):
+    for label, value in (field for line in _lines(text) for field in _fields(line)):
         if label == "name" and value and any(kind == "name" and v not in ("", value) for kind, v in fields):
             yield _work(head + fields, name, card)
             fields = []

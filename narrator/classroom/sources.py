@@ -92,7 +92,7 @@ def _is_class_table(table: Table, options: SheetOptions) -> bool:
             return any(row.text for row in read_class_table(table, "", options).rows)
         except UserError:
             return len(table.rows) > 3
-    return len(table.rows) > 1 and "Name" in (guess_headers(table.rows, one_card=True) or ())
+    return len(table.rows) > 1 and "Name" in (guess_headers(table.rows) or ())
 
 
 def _read_one_table(tables: list[Table], name: str, options: SheetOptions) -> Sheet:

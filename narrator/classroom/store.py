@@ -118,6 +118,8 @@ def _merged(old: Sheet, new: Sheet) -> Sheet:
                 for at in [at for at in waiting[key] if at in unclaimed][:1]:
                     partners[index] = unclaimed.pop(at)
     rows = [_carried(partners[i], row) if i in partners else row for i, row in enumerate(new.rows)]
+    if len(stories := {row.story for row in old.rows}) == 1:  # it was given once for the class
+        rows = [row if row.story else replace(row, story=min(stories)) for row in rows]
     gone = [row for row in unclaimed.values() if row.as_read or row.teacher or row.drafts]
     for row in gone:
         cells = dict(zip(old.headers, row.cells, strict=False))
@@ -180,11 +182,8 @@ def _from_first_format(record: _FirstFormat, folder: Path) -> StoredClass:
             # Nobody was asked then, and the class must open now.
             if getattr(options, doubt.option) or not doubt.choices:
                 raise
-            choice = max(
-                zip(doubt.samples, doubt.choices, strict=False),
-                key=lambda c: len(c[0]),
-                default=doubt.choices[:1],
-            )[-1]
+            lengths = dict(zip(doubt.choices, map(len, doubt.samples), strict=False))
+            choice = max(doubt.choices, key=lambda each: lengths.get(each, 0))
             options = options.model_copy(update={doubt.option: choice})
             notes.append(
                 f"{doubt.question} {in_quotes(choice)} was taken. To change it, drop the sheet in again."

@@ -88,3 +88,67 @@ def test_forgetting_a_sheet():
     assert "judged before" in mark().stderr
     assert "Deleted 1 " in mark("--forget").stderr
     assert "judged before" not in mark().stderr
+
+
+def test_what_was_read_is_said_in_one_line():
+    first = mark("--json").stderr.splitlines()[0]
+    assert (
+        first == "Read 2 pupils from class.csv: names from “name”, cards from “card”, endings from “ending”."
+    )
+
+
+@pytest.mark.parametrize("kind", ["csv", "tsv", "xlsx", "jsonl", "html"])
+def test_untouched_marks_are_replaced_even_after_the_sheet_changed(kind):
+    Path("bare.csv").write_text("Name,Ending,Table\nAl,They all cried alone.,Red\nBo,,Blue\n")
+    assert (
+        mark("--card", "sad", "--story", "It rained.", "--out", f"marks.{kind}", file="bare.csv").exit_code
+        == 0
+    )
+    Path("bare.csv").write_text("Name,Ending,Table\nAl,They all cheered.,Red\nBo,She cried alone.,Blue\n")
+    assert mark("--card", "happy", "--out", f"marks.{kind}", file="bare.csv").exit_code == 0
+    assert b"cried alone.," not in Path(f"marks.{kind}").read_bytes().split(b"Bo")[0]
+
+
+@pytest.mark.parametrize(
+    ("edit", "complaint"),
+    [
+        (lambda header, row: (header, row.replace("sad,,", "sad,no,")), "verdicts of your own"),
+        (lambda header, row: (header + ",Comment", row + ",Lovely!"), "notes of your own"),
+        (lambda header, row: (header, row.replace(",match,", ",mismatch,")), "notes of your own"),
+        (lambda header, row: (header, row + "\n,,,Ask about spelling"), "notes of your own"),
+    ],
+)
+def test_what_the_teacher_typed_into_the_marks_is_never_replaced(edit, complaint):
+    Path("bare.csv").write_text("Name,Ending\nAl,They all cried alone.\n")
+    mark("--card", "sad", "--out", "marks.csv", file="bare.csv")
+    edited = "\n".join(edit(*Path("marks.csv").read_text(encoding="utf-8-sig").splitlines()))
+    Path("marks.csv").write_text(edited, encoding="utf-8")
+    result = mark("--card", "sad", "--out", "marks.csv", file="bare.csv")
+    assert (result.exit_code, Path("marks.csv").read_text(encoding="utf-8")) == (2, edited)
+    assert complaint in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("game.jsonl", (Path(__file__).parents[1] / "table/saves/solo.jsonl").read_bytes()),
+        ("register.csv", b"name,card,ending\nCy,sad,It left.\n"),
+        ("book.html", b"<html>A storybook</html>"),
+        ("locked.xlsx", b"\xd0\xcf\x11\xe0"),
+    ],
+    ids=["save", "sheet", "page", "locked"],
+)
+def test_a_file_that_is_not_marks_is_never_replaced(name, content):
+    Path(name).write_bytes(content)
+    result = mark("--out", name)
+    assert (result.exit_code, Path(name).read_bytes()) == (2, content)
+    assert "was not written by marking" in result.stderr
+
+
+def test_the_teacher_can_give_a_flagged_pupil_the_usual_slip():
+    Path("class.csv").write_text("name,card,ending\nDi,sad,My dad hits me every night.\n")
+    assert "“My dad hits me every night.”" in mark("--slips", "slips.html").stderr
+    assert "hits me" not in Path("slips.html").read_text(encoding="utf-8")
+    assert mark("--slips", "slips.html", "--usual-slip", "Dee").exit_code == 2
+    mark("--slips", "slips.html", "--usual-slip", "di")
+    assert "hits me" in Path("slips.html").read_text(encoding="utf-8")

@@ -36,7 +36,7 @@ function drawFrame() {
   const names = { all: "All", private: "Worth a private look", ...desk.labels };
   const choose = (name) => { filter = name; limit = AT_A_TIME; arrange(); };
   fill($("summary"),
-    h("div.row", h("h2.grow", status.name), sheetPicker(desk, "Update from a file"), link("Your classes", "/teacher")),
+    h("div.row", h("h2.grow", status.name), sheetPicker(desk, "Update from a file", key), link("Your classes", "/teacher")),
     h("p", { id: "headline" }), h("div.shares", { id: "shares", "aria-hidden": true }),
     h("details", h("summary", `What was read${status.notes.length ? `, with ${count(status.notes.length, "note")}` : ""}`),
       [status.summary, ...status.notes].map((note) => h("p.quiet", note))),

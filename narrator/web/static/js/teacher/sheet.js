@@ -32,10 +32,10 @@ function showReading(...contents) {
   if (!$("reading").contains(document.activeElement)) $("reading").focus();
 }
 
-function readClass(desk, picked) {
+function readClass(desk, picked, updates) {
   const files = picked.map((file) => (file.webkitRelativePath ? new File([file], file.webkitRelativePath) : file));
   const cancel = () => button("Cancel", () => showReading());
-  let options = {}, corrections = {}, updates, story = "", everyRow = false, asked = 0;
+  let options = {}, corrections = {}, story = "", everyRow = false, asked = 0;
   const send = (path, more) => upload(path, files, desk.max_upload, { ...options, ...more });
 
   async function read(answers = {}) {
@@ -97,7 +97,7 @@ function readClass(desk, picked) {
     }
 
     showReading(
-      h("h2", `Is this right? ${sheet.name}`),
+      h("h2", "Is this right?"),
       h("p", sheet.summary), sheet.notes.map((note) => h("p.note", note)),
       sheet.worksheets.length > 1 && field("Worksheet", select(sheet.worksheets.map((value) => ({ value, label: value })), sheet.worksheets[0], (worksheet) => read({ worksheet }))),
       h("ul.pupils", h("li.pupil.columns", ["name", "card", "ending"].map(column)), rows.map(pupilRow)),
@@ -119,7 +119,7 @@ function readClass(desk, picked) {
   return read();
 }
 
-export const sheetPicker = (desk, label) => filePicker(label, null, (files) => readClass(desk, files));
+export const sheetPicker = (desk, label, updates) => filePicker(label, null, (files) => readClass(desk, files, updates));
 
 /** Anywhere on any of the teacher's pages will do: a near miss would make the browser open the file. */
 export function takeDrops(desk) {
