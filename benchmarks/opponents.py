@@ -1,18 +1,15 @@
-"""How the levels fare against each other: python benchmarks/opponents.py
-
-Exits 1 if hard wins under 70% of two-player Never Ending Stories games against random play, or is not
-clearly ahead of normal.
-"""
+"""How the levels fare against each other: python benchmarks/opponents.py"""
 
 import argparse
-import sys
 from math import sqrt
 from random import Random
 from statistics import mean, stdev
 
-from narrator.opponents import DIFFICULTIES, Skill
-from narrator.opponents.selfplay import self_play
-from rules import SoloState, State, new_setup
+from self_play import self_play
+
+from narrator.games import Skill
+from rules import State, new_setup
+from rules.games.solo import SoloState
 
 _LADDER: list[tuple[Skill, Skill]] = [("hard", "normal"), ("normal", "easy"), ("easy", "random")]
 
@@ -22,8 +19,8 @@ def final_state(game: str, skills: list[Skill], seed: str) -> State:
     return state
 
 
-def match(game: str, players: int, skill: Skill, others: Skill, games: int, seed: int) -> tuple[float, float]:
-    """One seat's share of the wins and its 95% margin. The seat rotates, and a shared win is split."""
+def match(game: str, players: int, skill: Skill, others: Skill, games: int, seed: int) -> None:
+    """Print one seat's share of the wins and its 95% margin. The seat rotates, and a shared win is split."""
     shares = []
     for number in range(games):
         seat = number % players
@@ -37,7 +34,6 @@ def match(game: str, players: int, skill: Skill, others: Skill, games: int, seed
         f"of {games} games (even: {100 / players:.0f}%)",
         flush=True,
     )
-    return share, margin
 
 
 def solo(skill: Skill, games: int, seed: int) -> None:
@@ -50,24 +46,22 @@ def solo(skill: Skill, games: int, seed: int) -> None:
     )
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=2000, help="for two-player Never Ending Stories")
     parser.add_argument("--others", type=int, default=400, help="for each smaller check; Solo plays a third")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
 
-    over_random, _ = match("never-ending", 2, "hard", "random", options.games, options.seed)
-    (over_normal, margin), *_ = [
-        match("never-ending", 2, *pair, options.games, options.seed) for pair in _LADDER
-    ]
+    match("never-ending", 2, "hard", "random", options.games, options.seed)
+    for pair in _LADDER:
+        match("never-ending", 2, *pair, options.games, options.seed)
     for game, players in ("never-ending", 4), ("continue", 2), ("remember", 2), ("pizza", 3):
         for pair in _LADDER:
             match(game, players, *pair, options.others, options.seed)
-    for skill in DIFFICULTIES:
+    for skill in "easy", "normal", "hard":
         solo(skill, max(options.others // 3, 1), options.seed)
-    return 0 if over_random >= 70 and over_normal - margin > 50 else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -10,9 +10,13 @@ from dataclasses import dataclass
 from random import Random
 from statistics import mean, median, quantiles
 
-from narrator.opponents import roll
-from narrator.opponents.selfplay import self_play
-from rules import ContinueState, NeverEndingState, PizzaState, new_setup, start
+from self_play import self_play
+
+from narrator.games import gameplay_of
+from rules import new_setup, start
+from rules.games.continue_story import ContinueState
+from rules.games.never_ending import NeverEndingState
+from rules.games.pizza import PizzaState
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,7 @@ def continue_the_story(players: int, games: int, rng: Random) -> list[float]:
 def pizza(players: int, games: int, rng: Random) -> list[float]:
     """Everybody who can lay does, and names the card."""
     setup, calls, answered = new_setup("pizza", players), 0, 0
+    roll = gameplay_of("pizza")(setup).roll
     for _ in range(games):
         state = start(setup)
         assert isinstance(state, PizzaState)

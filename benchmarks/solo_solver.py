@@ -7,9 +7,9 @@ import sys
 from itertools import combinations_with_replacement
 from math import comb, prod
 
-from narrator.opponents.solver import Solver
+from narrator.games.solo import Solver
 from rules import COLOURS, new_setup
-from rules.never_ending import HAND
+from rules.games.never_ending import HAND
 
 EXPECTED = 75.8
 

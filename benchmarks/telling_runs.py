@@ -7,9 +7,9 @@ from random import Random
 
 from narrator.english.card_names import is_named
 from narrator.errors import BadReplyError
+from narrator.games import Turn
 from narrator.models import Model
 from narrator.table import Table, new_plan
-from narrator.table.transcript import Turn
 from narrator.telling import Storyteller, join_story
 from narrator.telling.style import Level, Voice
 from prompts import Message, Prompt

@@ -13,8 +13,7 @@ if TYPE_CHECKING:
     from narrator.judging import Judge, Verdict
     from narrator.models import open_model
     from narrator.publish.storybook import storybook
-    from narrator.table import Transcript, read_transcripts
-    from narrator.table.batch import tell_stories
+    from narrator.table import Transcript, read_transcripts, tell_stories
 
 __all__ = [
     "Judge",
@@ -36,7 +35,7 @@ _HOMES = {
     "open_model": "models",
     "read_transcripts": "table",
     "storybook": "publish.storybook",
-    "tell_stories": "table.batch",
+    "tell_stories": "table",
 }
 
 # Hidden from type checkers, which would otherwise accept any misspelt name.

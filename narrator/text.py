@@ -1,6 +1,7 @@
 """Keeping users' and models' text as plain text."""
 
 import re
+from collections.abc import Iterable
 
 # Terminal escapes, other control characters, direction overrides and lone surrogates.
 _UNPRINTABLE = re.compile(
@@ -22,3 +23,12 @@ def one_line(text: str) -> str:
 def words(text: str) -> list[str]:
     """The words of a text, in lower case."""
     return _WORD.findall(text.replace("’", "'").lower())
+
+
+def listed(names: Iterable[str], last: str = "and") -> str:
+    *others, final = [*names] or [""]
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"

@@ -1,50 +1,65 @@
-"""The five games. Pure: no model, clock, randomness or terminal."""
+"""The games' rules. Pure: no model, clock, randomness or terminal.
 
-from rules.actions import CHANCE, JUDGE, Action, IllegalMove, Seat
+A game's own state and view are in its module under `rules.games`, for that game's own files to import.
+"""
+
+from rules.actions import CHANCE, JUDGE, TELLING_KINDS, Action, IllegalMove, Ruling, Seat
 from rules.board import Board, standard_board
-from rules.cards import COLOURS, MOODS, Card, Colour, Mood
-from rules.continue_story import ContinueState, ContinueView
-from rules.deck import Deck, standard_deck
-from rules.games import GAMES, Game, find_game, new_setup, start
-from rules.never_ending import NeverEndingState, NeverEndingView
-from rules.pizza import PizzaState, PizzaView
-from rules.protocol import Draw, Outcome, State, View
-from rules.remember import RememberState, RememberView
-from rules.series import Series, next_setup
-from rules.setup import GameName, Setup, SetupError
-from rules.solo import SoloState
+from rules.cards import COLOURS, MOODS, Card, CardKind, Colour, Mood
+from rules.chain import Laid
+from rules.deck import MAX_CARDS, Deck, Family, standard_deck
+from rules.games import DEFAULT_GAME, GAMES, GameName, find_game, new_setup, next_setup, start
+from rules.protocol import (
+    TELLINGS,
+    Draw,
+    Event,
+    Game,
+    Hands,
+    Outcome,
+    Setup,
+    SetupError,
+    State,
+    Task,
+    View,
+    without,
+)
+from rules.series import Scoring, Series, Stack
 
 __all__ = [
     "CHANCE",
     "COLOURS",
+    "DEFAULT_GAME",
     "GAMES",
     "JUDGE",
+    "MAX_CARDS",
     "MOODS",
+    "TELLINGS",
+    "TELLING_KINDS",
     "Action",
     "Board",
     "Card",
+    "CardKind",
     "Colour",
-    "ContinueState",
-    "ContinueView",
     "Deck",
     "Draw",
+    "Event",
+    "Family",
     "Game",
     "GameName",
+    "Hands",
     "IllegalMove",
+    "Laid",
     "Mood",
-    "NeverEndingState",
-    "NeverEndingView",
     "Outcome",
-    "PizzaState",
-    "PizzaView",
-    "RememberState",
-    "RememberView",
+    "Ruling",
+    "Scoring",
     "Seat",
     "Series",
     "Setup",
     "SetupError",
-    "SoloState",
+    "Stack",
     "State",
+    "Task",
     "View",
     "find_game",
     "new_setup",
@@ -52,4 +67,5 @@ __all__ = [
     "standard_board",
     "standard_deck",
     "start",
+    "without",
 ]

@@ -50,7 +50,7 @@ class Board(BaseModel):
 
     @cached_property
     def neighbours(self) -> dict[str, tuple[str, ...]]:
-        """The spaces that share an edge. Corners never count (GN-3)."""
+        """The spaces that share an edge. Corners never count."""
         at = {(y, x): space for y, row in enumerate(self.grid) for x, space in enumerate(row)}
         return {
             space: tuple(at[near] for near in ((y - 1, x), (y, x - 1), (y, x + 1), (y + 1, x)) if near in at)

@@ -18,7 +18,7 @@ class Chain:
         self.deck = deck
         self.easy = easy
         self.filled = dict(laid)
-        self.latest = laid[-1][0]  # after a character with an action, the action (GN-18)
+        self.latest = laid[-1][0]  # after a character with an action, the action
 
     def empty_beside(self, space: str) -> list[str]:
         return [near for near in self.board.neighbours[space] if near not in self.filled]
@@ -35,12 +35,12 @@ class Chain:
 
     @cached_property
     def open_spaces(self) -> tuple[str, ...]:
-        """Beside the latest card, and of a colour that somebody could still lay (GN-15)."""
+        """Beside the latest card, and of a colour that somebody could still lay."""
         colours = self.board.colours
         return tuple(s for s in self.empty_beside(self.latest) if (c := colours[s]) and self.colours_left[c])
 
     def may_leave(self, hand: Iterable[str]) -> bool:
-        """Whether this hand may be laid away from the chain (NES-22, GN-14)."""
+        """Whether this hand may be laid away from the chain."""
         if not self.easy:
             return not self.open_spaces
         wanted = {self.board.colours[space] for space in self.open_spaces}
@@ -48,7 +48,7 @@ class Chain:
 
     def lays(self, seat: int, hand: tuple[str, ...]) -> list[Action]:
         """Every way to lay a picture card from this hand."""
-        if len(hand) < 2:  # only an End may empty a hand (GN-22)
+        if len(hand) < 2:  # only an End may empty a hand
             return []
         spots: list[tuple[str, str | None]]
         if self.may_leave(hand):
@@ -72,7 +72,7 @@ class Chain:
         return moves
 
     def wilds(self, seat: int, hand: tuple[str, ...]) -> list[Action]:
-        """A wild goes on any empty space (GN-21)."""
+        """A wild goes on any empty space."""
         if len(hand) < 2:
             return []
         return [
@@ -86,41 +86,39 @@ class Chain:
     def objection(self, action: Action, hand: tuple[str, ...]) -> IllegalMove | None:
         """Why these cards from the hand cannot go on these spaces."""
         if not action.cards or len(action.cards) != len(action.spaces):
-            return IllegalMove("every card laid needs one space", "GN-1")
+            return IllegalMove("every card laid needs one space")
         for space in action.spaces:
             if space not in self.board.colours:
-                return IllegalMove(f"there is no space called {space!r}", "GN-1")
+                return IllegalMove(f"there is no space called {space!r}")
             if space in self.filled or action.spaces.count(space) > 1:
-                return IllegalMove(f"there is already a card on {space}", "GN-1")
+                return IllegalMove(f"there is already a card on {space}")
         card, space = self.deck[action.cards[0]], action.spaces[0]
         if card.kind == "action":
-            return IllegalMove(f"{card.name} is an action, so it needs a blue card to go with", "NES-24")
+            return IllegalMove(f"{card.name} is an action, so it needs a blue card to go with")
         if card.kind == "once":
-            return IllegalMove("a Once Upon a Time card only begins the story; swap a spare one", "GN-7")
+            return IllegalMove("a Once Upon a Time card only begins the story; swap a spare one")
         if card.kind == "end":
-            return IllegalMove("an End card is played on its own, as your very last card", "NES-29")
+            return IllegalMove("an End card is played on its own, as your very last card")
         if len(action.cards) >= len(hand):
-            return IllegalMove("only an End card may be the last to leave your hand", "GN-22")
+            return IllegalMove("only an End card may be the last to leave your hand")
         if (card.kind == "wild") != (action.kind == "wild"):
-            return IllegalMove("a wild is played as a wild, and no other card can be", "NES-27")
+            return IllegalMove("a wild is played as a wild, and no other card can be")
         if len(action.cards) > 1 and (objection := self._pair_objection(action)):
             return objection
         if card.kind == "wild":
             return None
         if card.colour != (colour := self.board.colours[space]):
-            return IllegalMove(f"the {card.name} is {card.colour}, and {space} is {colour}", "NES-13")
+            return IllegalMove(f"the {card.name} is {card.colour}, and {space} is {colour}")
         return self._link_objection(space, action.link, hand)
 
     def _pair_objection(self, action: Action) -> IllegalMove | None:
         first, second, *more = (self.deck[card] for card in action.cards)
         if more or second.kind != "action":
-            return IllegalMove("a turn lays one card, or one blue card with one action", "NES-15")
+            return IllegalMove("a turn lays one card, or one blue card with one action")
         if first.colour != "blue":
-            return IllegalMove(f"{second.name} needs a blue card, and the {first.name} is not blue", "NES-24")
+            return IllegalMove(f"{second.name} needs a blue card, and the {first.name} is not blue")
         if action.spaces[1] not in self.board.neighbours[action.spaces[0]]:
-            return IllegalMove(
-                f"{second.name} must go beside the {first.name} on {action.spaces[0]}", "NES-25"
-            )
+            return IllegalMove(f"{second.name} must go beside the {first.name} on {action.spaces[0]}")
         return None
 
     def _link_objection(self, space: str, link: str | None, hand: tuple[str, ...]) -> IllegalMove | None:
@@ -128,13 +126,13 @@ class Chain:
         if not self.may_leave(hand):
             if self.latest not in touching:
                 return IllegalMove(
-                    f"{space} does not share an edge with the last card laid, on {self.latest}", "NES-14"
+                    f"{space} does not share an edge with the last card laid, on {self.latest}"
                 )
             if link is not None:
-                return IllegalMove("there is room beside the last card, so no other card is linked", "GN-14")
+                return IllegalMove("there is room beside the last card, so no other card is linked")
         elif not touching:
-            return IllegalMove(f"{space} does not share an edge with any card", "NES-22")
+            return IllegalMove(f"{space} does not share an edge with any card")
         elif link not in touching:
             choices = " or ".join(touching)
-            return IllegalMove(f"say which card beside {space} joins in: the one on {choices}", "NES-23")
+            return IllegalMove(f"say which card beside {space} joins in: the one on {choices}")
         return None

@@ -2,23 +2,69 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Self, TypedDict
+from typing import Any, Literal, Self
 
-from rules.actions import CHANCE, JUDGE, Action, IllegalMove, Seat
-from rules.cards import Card
-from rules.deck import Deck
-from rules.setup import GameName, Setup
+from pydantic import BaseModel, ConfigDict
 
-Reason = Literal["ending", "turn-limit", "gave-up", "most-cards", "last-one-in", "whole-deck"]
+from rules.actions import CHANCE, JUDGE, TELLING_KINDS, Action, IllegalMove, Seat
+from rules.board import Board
+from rules.cards import Card, Mood
+from rules.deck import Deck, Family
+
+TELLINGS = 3
+"""How many times an ending may be told in one turn."""
+
+Hands = tuple[tuple[str, ...], ...]
+Shape = Literal["open", "sentence", "close"]
+"""How a turn's words stop: in mid-sentence, at a full stop, or by closing the story."""
+
+
+class Setup(BaseModel):
+    """Everything that is settled before the first card is drawn."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    game: str
+    players: int
+    options: tuple[str, ...] = ()
+    first: int = 0
+    """The youngest, or the first to lead, tell or deal."""
+    deck: Deck
+    board: Board | None = None
+    stack: tuple[str, ...] | None = None
+    """The cards that earlier games left unused, or None for a whole deck."""
+
+
+class SetupError(ValueError):
+    """A game cannot start like this. The message says what to change."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """What the words for a move must do."""
+
+    kind: Literal["piece", "ending", "retelling"]
+    pictures: tuple[Card, ...] = ()
+    shape: Shape = "sentence"
+    mood: Mood | None = None
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that the rules did by themselves, which the table would remark on."""
+
+    seat: int
+    kind: str
+    collected: int | None = None
 
 
 @dataclass(frozen=True)
 class Outcome:
     winners: tuple[int, ...]
     scores: tuple[int, ...]
-    reason: Reason
+    reason: str
     explanation: str
 
 
@@ -34,7 +80,7 @@ class Draw:
 class View:
     """What one seat may see. An onlooker has no seat, hand or moves."""
 
-    game: GameName
+    game: str
     seat: int | None
     players: int
     phase: str
@@ -45,21 +91,9 @@ class View:
     scores: tuple[int, ...]
     outcome: Outcome | None
 
-
-class _Seen(TypedDict):
-    game: GameName
-    seat: int | None
-    players: int
-    phase: str
-    to_act: tuple[Seat, ...]
-    hand: tuple[str, ...]
-    hand_sizes: tuple[int, ...]
-    moves: tuple[Action, ...]
-    scores: tuple[int, ...]
-    outcome: Outcome | None
-
-
-Hands = tuple[tuple[str, ...], ...]
+    def cards_in_sight(self) -> tuple[str, ...]:
+        """The cards whose faces a front end needs in order to draw this."""
+        return (*self.hand, *(card for move in self.moves for card in move.cards))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,6 +152,35 @@ class State(ABC):
         """The stack that the next game of a series goes on with, or None for a full shuffle."""
         return None
 
+    @classmethod
+    def cards_to_deal(cls, deck: Deck) -> int:
+        return len(deck.ids)
+
+    @property
+    def face_up(self) -> bool:
+        """Whether a house rule shows everybody the cards that the game would hide."""
+        return False
+
+    @property
+    def racing(self) -> bool:
+        """Whether all who are to act answer at once, with a slap or a hold."""
+        return self.phase == "race"
+
+    @property
+    def story_number(self) -> int | None:
+        """Which story is being told, from 0, in a game that has several."""
+        return None
+
+    @property
+    def turns_left(self) -> int | None:
+        """About how many more turns the game will last, by what all can see. None if nobody can tell."""
+        return None
+
+    @property
+    def tellings_left(self) -> int:
+        """How often the ending being judged may still be told in this turn."""
+        return 0
+
     def draw(self) -> Draw | None:
         return self._draw() if self.to_act == (CHANCE,) else None
 
@@ -148,11 +211,41 @@ class State(ABC):
         self.check(action)
         return self._after(action)
 
-    def pictures(self, action: Action) -> tuple[Card, ...]:
-        """The pictures that the words for this move must bring in."""
-        if action.kind not in ("lead", "lay", "tell"):
-            return ()
-        return tuple(self.deck.picture(card, action.picture) for card in action.cards)
+    def task(self, action: Action, *, by_person: bool = False) -> Task | None:
+        """What the words for a legal move must do, or None if its player tells nothing."""
+        if action.kind not in TELLING_KINDS:
+            return None
+        pictures = tuple(self.deck.picture(card, action.picture) for card in action.cards)
+        if (link := self.linked_card(action)) and self.deck[link].is_picture:
+            pictures = tuple(dict.fromkeys((*pictures, self.deck[link])))
+        return Task("piece", pictures, self._shape(action, by_person))
+
+    def _shape(self, action: Action, by_person: bool) -> Shape:
+        return "sentence"
+
+    def linked_card(self, action: Action) -> str | None:
+        """The neighbour that joins in, for a card laid away from the chain."""
+        return None
+
+    def invents_picture(self, action: Action) -> bool:
+        """Whether the move plays the jolly, whose picture its player invents."""
+        return any(self.deck[card].kind == "jolly" for card in action.cards)
+
+    def set_words(self, action: Action) -> str:
+        """What the rules have a player say with a move that has no task."""
+        return ""
+
+    def is_risky(self, action: Action) -> bool:
+        """Legal, but worth a warning."""
+        return False
+
+    def as_seen(self, action: Action) -> Action | None:
+        """As much of a move as the other players see, or None if it is no turn to them."""
+        return action
+
+    def events(self, after: Self) -> tuple[Event, ...]:
+        """What followed by itself from the player's move that led to `after`."""
+        return ()
 
     def _check_draw(self, action: Action) -> None:
         draw = self._draw()
@@ -169,21 +262,21 @@ class State(ABC):
                 return IllegalMove(f"the {self.deck[card].name} card is not in your hand")
         return None
 
-    def _seen_by(self, seat: int | None) -> _Seen:
+    def _seen_by(self, seat: int | None) -> dict[str, Any]:
         if seat is not None and not 0 <= seat < self.setup.players:
             raise ValueError(f"there is no seat {seat}")
-        return _Seen(
-            game=self.setup.game,
-            seat=seat,
-            players=self.setup.players,
-            phase=self.phase,
-            to_act=self.to_act,
-            hand=() if seat is None else self.hands[seat],
-            hand_sizes=tuple(map(len, self.hands)),
-            moves=() if seat is None else self.legal_moves(seat),
-            scores=self.scores,
-            outcome=self.outcome(),
-        )
+        return {
+            "game": self.setup.game,
+            "seat": seat,
+            "players": self.setup.players,
+            "phase": self.phase,
+            "to_act": self.to_act,
+            "hand": () if seat is None else self.hands[seat],
+            "hand_sizes": tuple(map(len, self.hands)),
+            "moves": () if seat is None else self.legal_moves(seat),
+            "scores": self.scores,
+            "outcome": self.outcome(),
+        }
 
     def _from_seat(self, seat: int) -> list[int]:
         """Every seat in playing order, beginning with this one."""
@@ -193,9 +286,51 @@ class State(ABC):
     def _with_hand(self, seat: int, hand: tuple[str, ...]) -> Hands:
         return (*self.hands[:seat], hand, *self.hands[seat + 1 :])
 
-    def _won_by(self, winners: Sequence[int], reason: Reason, explanation: str) -> Outcome:
+    def _won_by(self, winners: Sequence[int], reason: str, explanation: str) -> Outcome:
         scores = tuple(int(seat in winners) for seat in range(self.setup.players))
         return Outcome(tuple(winners), scores, reason, explanation)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game:
+    """What a game declares about itself. Nothing outside its own files asks for its name."""
+
+    name: str
+    title: str
+    summary: str
+    how_to_play: tuple[str, ...]
+    state: type[State]
+    family: Family
+    hand: int
+    """The cards dealt to each player."""
+    min_players: int = 2
+    max_players: int = 6
+    default_players: int = 3
+    options: Mapping[str, str] = field(default_factory=dict)
+    """House rules and variants, all off by default."""
+    tells_story: bool = True
+    judges_endings: bool = False
+    hands_on_sentences: bool = False
+    """A teller may leave a sentence open, for the next one to finish."""
+    hides_story: bool = False
+    """Until the game is over, players get only what was last said aloud, and nothing while retelling."""
+    races: bool = False
+    """Everybody answers at once, so anybody may need to look at their hand at any time."""
+    allows_undo: bool = True
+    collects_cards: bool = False
+    """Scores are cards collected, not 1 for a winner."""
+    first_seat_rotates: bool = True
+    uses_colours: bool = True
+    fewest_pictures: Callable[[int], int] = lambda players: 0
+    """For so many players. A short word list is repeated to make up the number."""
+    game_for_one: str = ""
+    """The game to suggest to somebody who is alone."""
+    menu_place: int = 99
+
+    @property
+    def home(self) -> str:
+        """What the game's own module or folder is called in every layer."""
+        return self.state.__module__.rpartition(".")[2]
 
 
 def without(cards: Iterable[str], taken: Iterable[str]) -> tuple[str, ...]:
@@ -207,7 +342,7 @@ def without(cards: Iterable[str], taken: Iterable[str]) -> tuple[str, ...]:
 
 
 def highest(scores: Sequence[int]) -> tuple[int, ...]:
-    """The seats with the top score. Ties are shared (GC-10, GP-11)."""
+    """The seats with the top score. Ties are shared."""
     return tuple(seat for seat, score in enumerate(scores) if score == max(scores))
 
 

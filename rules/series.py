@@ -1,11 +1,11 @@
 """Several games in a row: the score table, and what one game hands to the next."""
 
+from dataclasses import dataclass
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from rules.protocol import Outcome, State, highest
-from rules.setup import Setup
+from rules.protocol import Draw, Outcome, Setup, highest, without
 
 Scoring = Literal["points", "games"]
 
@@ -15,7 +15,7 @@ class Series(BaseModel):
 
     players: int = Field(ge=1)
     length: int = Field(default_factory=lambda fields: fields.get("players", 1), ge=1)
-    """One game a player by default, so that everybody leads first once (GC-12)."""
+    """One game a player by default, so that everybody leads first once."""
     scoring: Scoring = "points"
     points: tuple[tuple[int, ...], ...] = ()
     """A row for each game played."""
@@ -37,7 +37,7 @@ class Series(BaseModel):
 
     @property
     def games_won(self) -> tuple[int, ...]:
-        """A shared win counts for each (GC-10)."""
+        """A shared win counts for each."""
         return tuple(sum(seat in row for row in self.winners) for seat in range(self.players))
 
     @property
@@ -53,8 +53,25 @@ class Series(BaseModel):
         return len(self.points) >= self.length
 
 
-def next_setup(finished: State) -> Setup:
-    """The card games move the first seat on (GC-2, GR-1, GP-1); on the board the youngest always begins."""
-    setup = finished.setup
-    first = setup.first if setup.board else (setup.first + 1) % setup.players
-    return setup.model_copy(update={"first": first, "stack": finished.carried_stack})
+@dataclass(frozen=True)
+class Stack:
+    """A face-down stack that lasts from game to game."""
+
+    cards: tuple[str, ...]
+    used: tuple[str, ...]
+    """Played in earlier games, and out until the stack runs dry."""
+
+    @classmethod
+    def of(cls, setup: Setup) -> Self:
+        cards = setup.deck.ids if setup.stack is None else setup.stack
+        return cls(cards, without(setup.deck.ids, cards))
+
+    def draw(self, wanted: int) -> Draw:
+        """What is left goes first, even if it is too few."""
+        pool = self.cards or self.used
+        return Draw(pool, min(wanted, len(pool)))
+
+    def after(self, drawn: tuple[str, ...]) -> "Stack":
+        if self.cards:
+            return Stack(without(self.cards, drawn), self.used)
+        return Stack(without(self.used, drawn), ())

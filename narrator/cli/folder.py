@@ -9,7 +9,7 @@ from typing import Any, Self
 from filelock import FileLock, Timeout
 
 from narrator.errors import UserError
-from narrator.table.plan import fresh_seed
+from narrator.table import fresh_seed
 
 SETTINGS = ".narrator-batch"
 """Hidden and with no suffix, so that `*.json` finds only stories."""

@@ -5,9 +5,11 @@ from collections.abc import Callable, Sequence
 from textwrap import fill
 
 from narrator.cli.options import Format
-from narrator.table import Transcript, Turn, describe, result
-from narrator.table.commentary import listed
-from narrator.telling import join_story, picture_spans
+from narrator.english import picture_spans
+from narrator.games import Turn, gameplay_of
+from narrator.table import Transcript
+from narrator.telling import join_story
+from narrator.text import listed
 from rules import GAMES
 
 SUFFIXES: dict[Format, str] = {"text": ".txt", "md": ".md", "json": ".json", "html": ".html"}
@@ -34,7 +36,7 @@ def heading(game: Transcript) -> str:
 
 def credit(game: Transcript, *, with_result: bool = True) -> str:
     """Who told it and how it ended. Mock words and stock lines are always owned up to."""
-    names = listed(player.name for player in game.tellers)
+    names = listed(game.names)
     model = f", model {game.model}" if game.model else ""
     notes = [f"{GAMES[game.game].title} with {names} (seed {game.seed}{model})."]
     if game.ending and game.ending.verdict == "match":
@@ -42,8 +44,8 @@ def credit(game: Transcript, *, with_result: bool = True) -> str:
     if not game.finished:
         notes.append("This game is not finished.")
     elif with_result:
-        notes.append(result(game.winners, game.tellers))
-    if with_result and game.game in ("continue", "pizza"):
+        notes.append(gameplay_of(game.game).result(game.winners, game.names))
+    if with_result and GAMES[game.game].collects_cards:
         scores = (f"{player.name} {score}" for player, score in zip(game.tellers, game.scores, strict=True))
         notes.append(f"Cards collected: {', '.join(scores)}.")
     if any(turn.source == "mock" for turn in game.turns):
@@ -54,11 +56,11 @@ def credit(game: Transcript, *, with_result: bool = True) -> str:
 
 
 def _paragraphs(game: Transcript, piece: Callable[[Turn], str], plain: Callable[[str], str]) -> list[str]:
-    if game.game != "pizza":
+    if GAMES[game.game].tells_story:
         return [join_story([piece(turn) + turn.full_stop for turn in story]) for story in game.stories]
-    rounds = [""]
+    rounds, describe = [""], gameplay_of(game.game).describe
     for turn in game.turns:
-        rounds[-1] += f"{describe(turn, game.tellers)}{f': “{turn.text}”' if turn.text else '.'} "
+        rounds[-1] += f"{describe(turn, game.names)}{f': “{turn.text}”' if turn.text else '.'} "
         if turn.kind == "collect":
             rounds.append("")
     return [plain(told.strip()) for told in rounds if told]

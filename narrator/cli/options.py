@@ -1,4 +1,4 @@
-"""The options that `play`, `story` and `replay` share."""
+"""The options that `play`, `story` and `replay` share, and what they choose."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -6,9 +6,13 @@ from typing import Annotated, Literal
 
 import typer
 
+from narrator.cli.common import err, open_cli_model
+from narrator.english import Level
 from narrator.errors import UserError
-from narrator.opponents import Difficulty
-from narrator.telling.style import Level, Voice
+from narrator.games import Difficulty
+from narrator.models import Model
+from narrator.table import Computers, Plan
+from narrator.telling import Voice
 from rules import GAMES, Deck, SetupError, find_game
 
 Format = Literal["text", "md", "json", "html"]
@@ -57,3 +61,16 @@ def chosen_deck(path: Path | None, game: str, players: int | None) -> Deck | Non
     from narrator.decks import load_deck
 
     return load_deck(path, game, players)
+
+
+def model_for(plan: Plan, model: str | None, base_url: str | None, *, sends: str) -> Model | None:
+    return open_cli_model(model, base_url, sends=sends) if plan.game.tells_story else None
+
+
+def load_models(plan: Plan, model: Model | None) -> None:
+    computers = Computers(model)
+    if computers.downloads(plan):
+        computers.prepare(plan)  # it asks, and draws a bar of its own
+    else:
+        with err.status("Waking the storytellers…"):
+            computers.prepare(plan)

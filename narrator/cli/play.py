@@ -18,11 +18,11 @@ from narrator.cli.options import (
     VoiceOption,
     chosen_deck,
     game_named,
+    load_models,
+    model_for,
     split_commas,
 )
-from narrator.cli.terminal.announcing import show_again
-from narrator.cli.terminal.sitting import Sitting
-from narrator.cli.waking import model_for, wake
+from narrator.cli.terminal import TerminalTable, show_again
 from narrator.errors import UserError
 from narrator.table import (
     Plan,
@@ -30,21 +30,20 @@ from narrator.table import (
     Table,
     new_plan,
     new_save_path,
+    read_history,
+    save_paths,
     saved_game,
     saved_games,
     saves_folder,
 )
-from narrator.table.record import read_history
-from narrator.table.saves import save_paths
-from rules import GAMES
-from rules.series import Scoring
+from rules import DEFAULT_GAME, GAMES, Scoring
 
 _SENDS = "The story, with whatever the players type,"
 _NO_TERMINAL = "There is no terminal to type on, so the computer plays every seat."
 
 
 def play(
-    game: GameArgument = "never-ending",
+    game: GameArgument = DEFAULT_GAME,
     players: PlayersOption = None,
     people: Annotated[
         int | None, typer.Option(metavar="N", min=0, max=6, help="How many are people: 1 unless named.")
@@ -100,9 +99,9 @@ def play(
     opened = model_for(plan, model, base_url, sends=_SENDS)
     if not at_terminal():
         notice(_NO_TERMINAL)
-    wake(plan, opened)
+    load_models(plan, opened)
     with Table.begin(plan, opened, save or new_save_path(game)) as table:
-        Sitting(table, opened).play()
+        TerminalTable(table, opened).play()
 
 
 def resume(
@@ -122,8 +121,8 @@ def resume(
     if saved.plan.people and not at_terminal():
         notice(_NO_TERMINAL)
     with Table.resume(saved.path, opened) as table:
-        wake(saved.plan, opened)
-        Sitting(table, opened).play()
+        load_models(saved.plan, opened)
+        TerminalTable(table, opened).play()
 
 
 def _names(names: list[str], people: int | None, players: int | None, computers: int | None) -> list[str]:
@@ -142,8 +141,8 @@ def _seats(game: str, people: int, players: int | None, computers: int | None) -
         raise UserError(
             f"People ({people}) and computers ({computers}) do not add up to --players {players}."
         )
-    if people + computers == 1 and game == "never-ending":
-        raise UserError("Never Ending Stories needs two players. To play alone: narrator play solo")
+    if people + computers == 1 and (alone := GAMES[game].game_for_one):
+        raise UserError(f"{GAMES[game].title} needs two players. To play alone: narrator play {alone}")
     return people + computers
 
 

@@ -13,13 +13,11 @@ from narrator.cli.common import notice
 from narrator.decks import load_deck
 from narrator.errors import UserError
 from narrator.publish.printables import Part, Size, printable
-from rules import GAMES, standard_deck
+from rules import DEFAULT_GAME, GAMES, standard_deck
 
 
 def print_cards(
-    game: Annotated[
-        str, typer.Argument(metavar="GAME", help="never-ending, solo, continue, remember or pizza.")
-    ] = "never-ending",
+    game: Annotated[str, typer.Argument(metavar="GAME", help=f"One of: {', '.join(GAMES)}.")] = DEFAULT_GAME,
     deck: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your own deck: a word list, CSV or TOML file.")
     ] = None,

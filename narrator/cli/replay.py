@@ -8,11 +8,9 @@ import typer
 from narrator.cli.common import notice
 from narrator.cli.formats import render
 from narrator.cli.options import FormatOption
-from narrator.cli.terminal.announcing import show_again
+from narrator.cli.terminal import show_again
 from narrator.errors import UserError
-from narrator.table import saves_folder
-from narrator.table.record import is_save, read_history
-from narrator.table.saves import save_paths
+from narrator.table import is_save, read_history, save_paths, saves_folder
 
 
 def replay(

@@ -25,20 +25,20 @@ from narrator.cli.options import (
     VoiceOption,
     chosen_deck,
     game_named,
+    load_models,
+    model_for,
     split_commas,
 )
-from narrator.cli.waking import model_for, wake
 from narrator.errors import NarratorError
-from narrator.table import Transcript, new_plan
-from narrator.table.batch import MAX_JOBS, Batch
-from narrator.table.commentary import count as counted
-from rules import Mood
+from narrator.table import MAX_JOBS, Batch, Transcript, new_plan
+from narrator.text import count as counted
+from rules import DEFAULT_GAME, Mood
 
 _SECONDS_BETWEEN_NOTICES = 5
 
 
 def story(
-    game: GameArgument = "never-ending",
+    game: GameArgument = DEFAULT_GAME,
     count: Annotated[int, typer.Option(metavar="N", min=1, max=10**7, help="How many games.")] = 1,
     players: PlayersOption = None,
     seed: SeedOption = None,
@@ -87,7 +87,7 @@ def story(
         if out:
             _fill(out, batch, form, seed, count, jobs)
         else:
-            wake(plan, opened)
+            load_models(plan, opened)
             _print(batch, form, count, jobs)
     finally:
         if opened and (out or opened.usage.output_tokens):
@@ -113,7 +113,7 @@ def _fill(path: Path, batch: Batch, form: Format, seed: int | None, count: int, 
             notice(f"{done:,} of {count:,} are already in {path}.")
         if done == count:
             return
-        wake(batch.plan, batch.model)
+        load_models(batch.plan, batch.model)
         games = batch.tell((seed for seed in seeds if not folder.has(seed)), jobs=jobs, in_order=False)
         try:
             for game in _with_progress(games, batch, done, count, pause=False):

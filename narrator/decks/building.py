@@ -17,7 +17,6 @@ MIN_WORDS = 8
 _HOME: dict[str, Colour] = {"character": "blue", "place": "yellow"}
 _BOARD_COLOUR = 8
 """Cards of each colour on the board, as in the printed set."""
-_PIZZA_CARDS = 48
 
 
 @dataclass(frozen=True)
@@ -107,7 +106,7 @@ def build(listed: WordList, game: Game, players: int) -> Deck:
         cards = _for_the_board(pictures, actions, specials)
     else:
         # The jolly is one of the cards dealt.
-        needed = {"continue": game.hand * players - 1, "pizza": _PIZZA_CARDS}.get(game.name, 0)
+        needed = game.fewest_pictures(players)
         cards = _repeated(pictures, needed) + specials
     if _count(cards) > MAX_CARDS:
         raise UserError(f"{file} makes more than {MAX_CARDS} cards. Ask for fewer copies.")
@@ -150,7 +149,7 @@ def _check(pictures: list[Card], game: Game, file: str) -> None:
             f"{file} has {_several(len(pictures), 'different word')}, and a deck needs {MIN_WORDS}. "
             f"Add {_several(short, 'more word')}, one to a line."
         )
-    if game.name == "remember":  # colours play no part
+    if not game.uses_colours:
         return
     counts = Counter(card.colour for card in pictures)
     least = 2 if game.family == "board" else 1

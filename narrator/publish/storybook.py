@@ -1,16 +1,16 @@
 """A game as a picture book: one HTML file to keep, send or print."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from narrator.english import picture_spans
+from narrator.games import Chapter, Turn, gameplay_of
 from narrator.publish import pictures
 from narrator.publish.pages import render
 from narrator.publish.palette import Tone
-from narrator.table.commentary import count, describe, listed, result
-from narrator.table.transcript import Transcript, Turn
-from narrator.telling import open_sentence, picture_spans
-from narrator.telling.style import Source
-from narrator.text import one_line
+from narrator.table import Transcript
+from narrator.telling import Source, open_sentence
+from narrator.text import count, listed, one_line
 from rules import GAMES, Card
 
 _COVER_CARDS = 5
@@ -41,20 +41,12 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Chapter:
-    pieces: Sequence[Piece]
-    heading: str = ""
-    tone: Tone = "purple"
-    outcome: str = ""
-
-
-@dataclass(frozen=True)
 class Book:
     title: str
     transcript: Transcript
     cover: Sequence[Card]
     tellers: Sequence[Credit]
-    chapters: Sequence[Chapter]
+    chapters: Sequence[tuple[Chapter, Sequence[Piece]]]
     outcome: str
     notes: Sequence[str]
 
@@ -71,11 +63,11 @@ def storybooks(transcripts: Iterable[Transcript]) -> str:
 
 def _book(transcript: Transcript, title: str | None = None) -> Book:
     tellers = _credits(transcript)
-    if GAMES[transcript.game].tells_story:
-        chapters = [_chapter(transcript, story, tellers) for story in transcript.stories]
-    else:
-        chapters = list(_rounds(transcript, tellers))
-    shown = [card for chapter in chapters for piece in chapter.pieces for card in piece.cards]
+    chapters = [
+        (chapter, [_piece(turn, tellers[turn.seat]) for turn in chapter.turns])
+        for chapter in transcript.chapters
+    ]
+    shown = [card for _, pieces in chapters for piece in pieces for card in piece.cards]
     told = list(dict.fromkeys(card for card in shown if card.is_picture))
     return Book(
         title=one_line(title or "") or transcript.title or _title(transcript, told),
@@ -89,7 +81,7 @@ def _book(transcript: Transcript, title: str | None = None) -> Book:
 
 
 def _credits(transcript: Transcript) -> list[Credit]:
-    collects = transcript.game in ("continue", "pizza")
+    collects = GAMES[transcript.game].collects_cards
     return [
         Credit(
             name=player.name,
@@ -103,17 +95,6 @@ def _credits(transcript: Transcript) -> list[Credit]:
     ]
 
 
-def _chapter(transcript: Transcript, story: Sequence[Turn], tellers: Sequence[Credit]) -> Chapter:
-    pieces = [_piece(turn, tellers[turn.seat]) for turn in story]
-    if transcript.game != "continue":
-        return Chapter(pieces)
-    lead = story[0]
-    colour = lead.colour or pictures.card_tone(lead.laid[0])
-    collected = (turn for turn in transcript.turns if turn.kind == "collect" and turn.story == lead.story)
-    outcome = "".join(f"{describe(turn, transcript.tellers)}." for turn in collected)
-    return Chapter(pieces, f"The {colour} story", colour, outcome)
-
-
 def _piece(turn: Turn, teller: Credit) -> Piece:
     text = one_line(turn.piece)
     cards = _cards(turn)
@@ -124,7 +105,7 @@ def _piece(turn: Turn, teller: Credit) -> Piece:
         words += [(text[read:start], None), (text[start:end], tones[card.id])]
         read = end
     words.append((text[read:], None))
-    left_open = turn.kind != "end" and text[-1:].isalnum() and bool(open_sentence([text]))
+    left_open = turn.in_story and turn.kind != "end" and text[-1:].isalnum() and bool(open_sentence([text]))
     return Piece(cards, words, teller, _LABELS.get(turn.source, ""), left_open)
 
 
@@ -135,23 +116,6 @@ def _cards(turn: Turn) -> list[Card]:
         for card in turn.laid
     ]
     return laid + [card for card in turn.pictures if card.id not in turn.cards]
-
-
-def _rounds(transcript: Transcript, tellers: Sequence[Credit]) -> Iterator[Chapter]:
-    """Pizza! tells no story, so its book shows each pile and who won it."""
-    pile: list[Piece] = []
-    number = 1
-    for turn in transcript.turns:
-        if turn.kind == "collect":
-            uncalled = (turn.collected or 0) - len(pile)  # GP-6
-            aside = f", counting {uncalled} turned up without a call" if uncalled else ""
-            yield Chapter(pile, f"Round {number}", outcome=f"{describe(turn, transcript.tellers)}{aside}.")
-            pile, number = [], number + 1
-        elif turn.laid:
-            deed = "called" if turn.kind == "call" else "slapped" if turn.named else "forgot to name"
-            pile.append(Piece(_cards(turn), [(deed, None)], tellers[turn.seat]))
-    if pile:
-        yield Chapter(pile, f"Round {number}", outcome="Nobody won this pile." if transcript.finished else "")
 
 
 def _cover(cards: Sequence[Card]) -> list[Card]:
@@ -180,10 +144,7 @@ def _title(transcript: Transcript, cards: Sequence[Card]) -> str:
 def _outcome(transcript: Transcript) -> str:
     if not transcript.finished:
         return "This game is not finished yet."
-    if transcript.game == "solo":
-        name = transcript.tellers[0].name
-        return f"{name} used every card!" if transcript.winners else f"{name} stopped the story here."
-    return result(transcript.winners, transcript.tellers)
+    return gameplay_of(transcript.game).closing_line(transcript.winners, transcript.names)
 
 
 def _notes(transcript: Transcript, *, given_title: bool) -> list[str]:

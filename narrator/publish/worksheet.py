@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from random import Random
 
-from narrator.opponents import hint
 from narrator.table import Table, new_plan
 from rules import CHANCE, GAMES, Action, Card, Deck, start
 
@@ -46,6 +45,6 @@ def _perfect_game(deck: Deck, seed: int) -> list[Action]:
     state = start(plan.setup).play(Action(CHANCE, "draw", hand))
     actions = []
     while state.to_act == (0,):
-        actions.append(hint(plan.setup, state.view(0)).action)
+        actions.append(plan.gameplay.hint(state.view(0)).action)
         state = state.play(actions[-1])
     return actions

@@ -1,45 +1,61 @@
-"""The one game loop, its players and its record."""
+"""The one game loop, its players and its record. It names no game."""
 
-from narrator.table.commentary import describe, result
+from narrator.table.batch import MAX_JOBS, Batch, tell_stories
+from narrator.table.computers import Computers
 from narrator.table.entries import MAX_PICTURE, MAX_TEXT, Opinion
-from narrator.table.plan import Plan, Player, new_plan
-from narrator.table.position import Task, Waiting
-from narrator.table.racing import Slap
-from narrator.table.record import SaveInUseError
+from narrator.table.history import History
+from narrator.table.plan import MAX_NAME, Plan, Player, fresh_seed, new_plan
+from narrator.table.position import Waiting
+from narrator.table.racing import RACE_SECONDS, Slap, slap_keys
 from narrator.table.saves import (
     SavedGame,
+    SaveInUseError,
+    is_save,
     new_save_path,
+    read_history,
     read_transcripts,
+    save_paths,
     saved_game,
     saved_games,
     saves_folder,
 )
 from narrator.table.table import StaleError, Table
-from narrator.table.transcript import Transcript, Turn
-from narrator.table.view import TableView
+from narrator.table.transcript import Transcript
+from narrator.table.view import Offer, Prompt, TableView, reading_seconds
 
 __all__ = [
+    "MAX_JOBS",
+    "MAX_NAME",
     "MAX_PICTURE",
     "MAX_TEXT",
+    "RACE_SECONDS",
+    "Batch",
+    "Computers",
+    "History",
+    "Offer",
     "Opinion",
     "Plan",
     "Player",
+    "Prompt",
     "SaveInUseError",
     "SavedGame",
     "Slap",
     "StaleError",
     "Table",
     "TableView",
-    "Task",
     "Transcript",
-    "Turn",
     "Waiting",
-    "describe",
+    "fresh_seed",
+    "is_save",
     "new_plan",
     "new_save_path",
+    "read_history",
     "read_transcripts",
-    "result",
+    "reading_seconds",
+    "save_paths",
     "saved_game",
     "saved_games",
     "saves_folder",
+    "slap_keys",
+    "tell_stories",
 ]

@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
 
+from narrator.english import Level
 from narrator.errors import UserError
 from narrator.models import Model, open_model
-from narrator.opponents import plan_game
 from narrator.table.plan import Plan, new_plan
 from narrator.table.table import THREADS, Table
 from narrator.table.transcript import Transcript
-from narrator.telling.style import Level
-from rules import Action, Mood
+from rules import DEFAULT_GAME, Action, Mood
 
 MAX_JOBS = 256
 _AHEAD = 4
@@ -35,8 +34,8 @@ class Batch:
         """The stacked deal that gives the ending and cards asked for. Raises UserError if there is none."""
         if not (self.ending or self.cards):
             return []
-        plan, rng = self.plan, Random(f"{seed}/script")
-        return plan_game(plan.setup, rng, ending=self.ending, cards=self.cards, difficulty=plan.difficulty)
+        gameplay, rng = self.plan.gameplay, Random(f"{seed}/script")
+        return gameplay.deal(gameplay, self.plan.difficulty, rng, self.ending, self.cards).script()
 
     def tell(self, seeds: Iterable[int], *, jobs: int = 1, in_order: bool = True) -> Iterator[Transcript]:
         """Each game as soon as it can be given. Only a few for each job are ever in memory."""
@@ -78,7 +77,7 @@ class Batch:
 
 def tell_stories(
     model: Model | None,
-    game: str = "never-ending",
+    game: str = DEFAULT_GAME,
     *,
     count: int = 1,
     players: int | None = None,

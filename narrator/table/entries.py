@@ -4,9 +4,9 @@ from typing import Annotated, Final, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from narrator.judging.verdict import VerdictKind
+from narrator.judging import VerdictKind
 from narrator.table.plan import Plan
-from narrator.telling.style import Source
+from narrator.telling import Source
 from narrator.text import one_line
 from rules import Action
 
@@ -19,18 +19,18 @@ MAX_PICTURE = 40
 Words = Annotated[str, AfterValidator(one_line)]
 
 
-class Line(BaseModel):
+class SaveLine(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-class Header(Line):
+class SaveHeader(SaveLine):
     format: Literal["story-narrator-save"]
     version: Literal[1]
     model: Words | None
     plan: Plan
 
 
-class Played(Line):
+class Played(SaveLine):
     action: Action
     text: Words = ""
     source: Source = "rules"
@@ -40,7 +40,7 @@ class Played(Line):
     """People gave this verdict against the judge's."""
 
 
-class Opinion(Line):
+class Opinion(SaveLine):
     """What the judge thinks of an ending or a retelling. It counts once the people have let it stand."""
 
     judged: VerdictKind
@@ -48,25 +48,25 @@ class Opinion(Line):
     tip: Words = ""
 
 
-class Covered(Line):
+class Covered(SaveLine):
     """A person has heard the story and is ready to retell it, so it is out of sight."""
 
     covered: Literal[True]
 
 
-class Titled(Line):
+class Titled(SaveLine):
     title: Words
     source: Source
 
 
-class Undo(Line):
+class Undo(SaveLine):
     undo: int = Field(ge=1)
     """How many of the entries still standing are taken back."""
 
 
-class NextGame(Line):
+class NextGame(SaveLine):
     next_game: int
     """Its number in the series."""
 
 
-Entry = Played | Opinion | Covered | Titled | Undo | NextGame
+SaveEntry = Played | Opinion | Covered | Titled | Undo | NextGame

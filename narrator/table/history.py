@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Self
 
-from narrator.table.entries import Entry, Header, NextGame, Played, Undo
+from narrator.table.entries import NextGame, Played, SaveEntry, SaveHeader, Undo
 from narrator.table.position import Position
 from narrator.table.transcript import Transcript
 from rules import IllegalMove, next_setup
@@ -12,9 +12,9 @@ from rules import IllegalMove, next_setup
 
 @dataclass(frozen=True)
 class History:
-    header: Header
+    header: SaveHeader
     now: Position
-    trail: tuple[tuple[Position, Entry], ...] = ()
+    trail: tuple[tuple[Position, SaveEntry], ...] = ()
     """The entries of this game that still stand, each with the position before it."""
     earlier: tuple[Position, ...] = ()
     """How the earlier games of a series ended."""
@@ -23,10 +23,10 @@ class History:
     undos: int = 0
 
     @classmethod
-    def begin(cls, header: Header) -> Self:
+    def begin(cls, header: SaveHeader) -> Self:
         return cls(header, Position.begin(header.plan, header.model))
 
-    def after(self, entry: Entry) -> Self:
+    def after(self, entry: SaveEntry) -> Self:
         """Raises IllegalMove for an entry that cannot come next."""
         now, version = self.now, self.version + 1
         if isinstance(entry, Undo):
@@ -52,12 +52,17 @@ class History:
 
     @property
     def undoable(self) -> int:
-        """How many entries an undo takes back: those since a person last moved. A race cannot be rerun."""
-        seats = () if self.now.plan.setup.game == "pizza" else self.now.plan.people
+        """How many entries an undo takes back: those since a person last moved."""
+        seats = self.now.plan.people if self.now.plan.game.allows_undo else ()
         for back, (_, entry) in enumerate(reversed(self.trail), 1):
             if isinstance(entry, Played) and entry.action.seat in seats:
                 return back
         return 0
+
+    def games(self) -> list[Self]:
+        """Each game of the series as it ended, and the one being played."""
+        games = (*self.earlier, self.now)
+        return [type(self)(self.header, now, earlier=games[:number]) for number, now in enumerate(games)]
 
     def transcripts(self) -> list[Transcript]:
         return [position.transcript() for position in (*self.earlier, self.now)]

@@ -6,13 +6,24 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
 
+from narrator.english import Level
 from narrator.errors import UserError
-from narrator.opponents import Difficulty
-from narrator.telling.cast import CAST, Teller
-from narrator.telling.style import Level, Voice
+from narrator.games import Difficulty, Gameplay, Turn, gameplay_of
+from narrator.telling import CAST, Teller, Voice
 from narrator.text import one_line
-from rules import Deck, Series, Setup, SetupError, find_game, new_setup
-from rules.series import Scoring
+from rules import (
+    DEFAULT_GAME,
+    GAMES,
+    Deck,
+    Game,
+    Scoring,
+    Series,
+    Setup,
+    SetupError,
+    View,
+    find_game,
+    new_setup,
+)
 
 MAX_NAME = 30
 MAX_GAMES = 100
@@ -30,6 +41,10 @@ class Player(BaseModel):
     @property
     def is_person(self) -> bool:
         return self.voice is None
+
+    @property
+    def greeting(self) -> str:
+        return "Your turn!" if self.name == "You" else f"Your turn, {self.name}!"
 
     @property
     def teller(self) -> Teller | None:
@@ -60,19 +75,32 @@ class Plan(BaseModel):
         return tuple(seat for seat, player in enumerate(self.players) if player.is_person)
 
     @property
-    def needs_model(self) -> bool:
-        """Pizza! tells no story, and people can play the other card games by themselves."""
-        if self.setup.game == "pizza":
-            return False
-        return self.needs_judge or len(self.people) < len(self.players)
+    def names(self) -> list[str]:
+        return [player.name for player in self.players]
 
     @property
-    def needs_judge(self) -> bool:
-        return self.setup.board is not None
+    def game(self) -> Game:
+        return GAMES[self.setup.game]
+
+    @property
+    def gameplay(self) -> Gameplay[View]:
+        return gameplay_of(self.setup.game)(self.setup)
+
+    @property
+    def needs_model(self) -> bool:
+        """People can play a game by themselves, unless its ending is judged."""
+        return self.game.judges_endings or (self.game.tells_story and len(self.people) < len(self.players))
+
+    @property
+    def timed(self) -> bool:
+        return self.game.races and "untimed" not in self.setup.options
+
+    def describe(self, turn: Turn) -> str:
+        return self.gameplay.describe(turn, self.names)
 
 
 def new_plan(
-    game: str = "never-ending",
+    game: str = DEFAULT_GAME,
     *,
     people: Sequence[str] = (),
     players: int | None = None,

@@ -1,18 +1,19 @@
-"""The race in Pizza!: people's slaps and computers' reactions, put in order."""
+"""A race to answer a call: people's slaps and computers' reactions, put in order."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from random import Random
 
-from narrator.opponents import Reaction, react, settle
+from narrator.games import Reaction
 from narrator.table.entries import MAX_PICTURE, Played
 from narrator.table.history import History
 from narrator.table.position import Position
 from narrator.text import one_line
-from rules import Action, PizzaState, PizzaView
+from rules import Action
 
-# Pizza! has no storyteller to invent the jolly's picture.
-_JOLLY_CALLS = ("dinosaur", "jellyfish", "spaghetti", "trampoline", "pancake", "walrus", "yeti", "yo-yo")
+RACE_SECONDS = 5.5
+"""To answer in: longer than the slowest computer takes."""
+_KEYS = "alczmp"
+"""Far apart, so that several hands fit on one keyboard."""
 
 
 @dataclass(frozen=True)
@@ -22,15 +23,16 @@ class Slap:
     seconds: float
     word: str = ""
     accepted: bool = False
-    """The people at the table take the word as naming the picture (GP-4)."""
+    """The people at the table take the word as naming the picture."""
 
 
-def jolly_call(rng: Random) -> str:
-    return rng.choice(_JOLLY_CALLS)
+def slap_keys(screen: Sequence[int]) -> dict[int, str]:
+    """For each seat at one keyboard. Somebody alone has the space bar."""
+    return dict(zip(screen, " " if len(screen) == 1 else _KEYS, strict=False))
 
 
 def names(now: Position, seat: int, word: str) -> bool:
-    """Other names and a child's spelling count, and any word names the jolly (GP-4, GP-8)."""
+    """Other names and a child's spelling count, and any word names the jolly."""
     from narrator.judging.retelling import check_retelling
 
     held = [now.state.deck[card] for card in now.state.hands[seat]]
@@ -43,9 +45,9 @@ def claim(now: Position, seat: int, slap: Slap) -> Reaction:
     move = Action(
         seat, "slap", now.state.hands[seat], named=bool(word) and (slap.accepted or names(now, seat, word))
     )
-    if now.needs_picture(move):
+    if now.state.invents_picture(move):
         move = replace(move, picture=word)
-    return Reaction(move, 0.0 if "untimed" in now.plan.setup.options else slap.seconds)
+    return Reaction(move, slap.seconds if now.plan.timed else 0.0)
 
 
 def reactions(history: History, *, leaving_out: Collection[int]) -> list[Reaction]:
@@ -54,16 +56,14 @@ def reactions(history: History, *, leaving_out: Collection[int]) -> list[Reactio
     for seat in now.state.to_act:
         if isinstance(seat, int) and seat not in leaving_out:
             view, rng = now.state.view(seat), history.rng(f"race {seat}")
-            assert isinstance(view, PizzaView)
-            reaction = react(now.plan.setup, view, now.plan.difficulty, rng)
+            reaction = now.plan.gameplay.react(view, now.plan.difficulty, rng)
             move = reaction.action
-            if move.named and now.needs_picture(move):
-                move = replace(move, picture=jolly_call(rng))
+            if move.named and now.state.invents_picture(move):
+                move = replace(move, picture=now.plan.gameplay.jolly_picture(rng) or "")
             found.append(Reaction(move, reaction.seconds))
     return found
 
 
 def race(history: History, answers: Sequence[Reaction]) -> list[Played]:
     now = history.now
-    assert isinstance(now.state, PizzaState)
-    return [now.spoken(move) for move in settle(now.state, answers, history.rng("ties"))]
+    return [now.spoken(move) for move in now.plan.gameplay.settle(now.state, answers, history.rng("ties"))]

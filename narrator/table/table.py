@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Self
 
 from narrator.errors import NarratorError, UserError
+from narrator.games import Hint, Reaction, stories_in
 from narrator.models import Download, Model
-from narrator.opponents import Hint, Reaction, hint
 from narrator.table import racing
 from narrator.table.computers import Computers, ruling
 from narrator.table.entries import (
@@ -18,24 +18,23 @@ from narrator.table.entries import (
     MAX_TEXT,
     VERSION,
     Covered,
-    Entry,
-    Header,
     NextGame,
     Played,
+    SaveEntry,
+    SaveHeader,
     Titled,
     Undo,
 )
 from narrator.table.history import History
 from narrator.table.plan import Plan
-from narrator.table.position import Position, Task, Waiting, WaitingKind
+from narrator.table.position import Position, Waiting, WaitingKind
 from narrator.table.racing import Slap
-from narrator.table.record import Record
-from narrator.table.transcript import Transcript, stories_in
-from narrator.table.view import TableView
-from narrator.telling import reminder
-from narrator.telling.style import Telling
+from narrator.table.saves import Record
+from narrator.table.transcript import Transcript
+from narrator.table.view import TableView, hides_hand, seat_shown
+from narrator.telling import Telling, reminder
 from narrator.text import one_line
-from rules import CHANCE, Action, IllegalMove
+from rules import CHANCE, Action, IllegalMove, Task
 
 THREADS = "narrator-table"
 """Begins the name of every thread that tells stories in the background."""
@@ -67,7 +66,7 @@ class Table:
     ) -> Self:
         """Deal a new game, kept in `save` if that is given. Chance and the computers follow any `script`."""
         name = model.name if model and plan.needs_model else None
-        header = Header(format=FORMAT, version=VERSION, model=name, plan=plan)
+        header = SaveHeader(format=FORMAT, version=VERSION, model=name, plan=plan)
         return cls(
             History.begin(header), Computers(model, script), Record.create(save, header) if save else None
         )
@@ -109,8 +108,17 @@ class Table:
         """What a seat may see, or without one, what everybody may."""
         return TableView.of(self._history, seat)
 
+    def view_for(self, screen: Sequence[int], asking: int | None = None) -> TableView:
+        """For a screen that these people share, when `asking` wants to see their own hand."""
+        history = self._history
+        return TableView.of(history, seat_shown(history.now, screen, asking))
+
+    def hides_hand(self, seat: int, screen: Sequence[int]) -> bool:
+        """Whether the others at this screen must look away from the seat's hand."""
+        return hides_hand(self._history.now, seat, screen)
+
     def transcript(self) -> Transcript:
-        """This game so far. It gives away the story in Remember, so players get `view` until it is over."""
+        """This game so far. It gives away a hidden story, so players get `view` until it is over."""
         return self._history.now.transcript()
 
     def transcripts(self) -> list[Transcript]:
@@ -158,10 +166,6 @@ class Table:
         """What the words for a legal move must do, or None if it has no words."""
         return self._allowing(move).task(move)
 
-    def needs_picture(self, move: Action) -> bool:
-        """Whether the move plays the jolly, so that `picture` must be set on it."""
-        return self._allowing(move).needs_picture(move)
-
     def reminder(self, move: Action, text: str) -> str | None:
         """The one friendly reminder about a person's words. They may keep them all the same."""
         task = self.task(move)
@@ -170,19 +174,21 @@ class Table:
     def hint(self) -> Hint:
         """A good move for the person whose turn it is."""
         now = self._expecting("move", None).now
-        return hint(now.plan.setup, now.state.view(now.waiting.seats[0]))
+        return now.plan.gameplay.hint(now.state.view(now.waiting.seats[0]))
 
     def ideas(self, move: Action) -> list[Telling]:
         """Things that a person could say for this move. Slow."""
-        self._allowing(move)
-        return self._computers.ideas(self._history, move)
+        task = self.task(move)
+        if task is None or task.kind == "retelling":
+            return []
+        return self._computers.storytelling.ideas(self._history, move, task)
 
     def play(self, move: Action, text: str = "", *, version: int | None = None) -> None:
         """A person's move, with their words if it has a `task`."""
         history = self._expecting("move", version)
         now = self._allowing(move)
-        text, picture = one_line(text), one_line(move.picture) if now.needs_picture(move) else ""
-        if now.needs_picture(move) and not 0 < len(picture) <= MAX_PICTURE:
+        text, picture = one_line(text), one_line(move.picture) if now.state.invents_picture(move) else ""
+        if now.state.invents_picture(move) and not 0 < len(picture) <= MAX_PICTURE:
             raise UserError(f"Say what the jolly shows, in {MAX_PICTURE} letters or fewer.")
         move = replace(move, picture=picture)
         if now.task(move) is None:
@@ -208,7 +214,7 @@ class Table:
         return racing.reactions(self._expecting("race", None), leaving_out=self.plan.people)
 
     def names(self, seat: int, word: str) -> bool:
-        """Whether a word names the card that this seat holds in Pizza!"""
+        """Whether a word names the card that this seat holds in a race."""
         return racing.names(self._history.now, seat, word)
 
     def race(self, slaps: Mapping[int, Slap], *, version: int | None = None) -> None:
@@ -236,9 +242,7 @@ class Table:
         history = self._history
         now, stories = history.now, stories_in(history.now.turns)
         if len(stories) == 1 and history.header.model and not now.state.to_act and not now.title:
-            pieces = [turn.piece for turn in stories[0]]
-            seed = history.rng("title").getrandbits(31)
-            told = self._computers.storyteller(history).title(pieces, seed=seed)
+            told = self._computers.storytelling.title(history)
             with suppress(StaleError):
                 self._commit(history, [Titled(title=told.text, source=told.source)])
 
@@ -256,7 +260,7 @@ class Table:
             raise UserError(f"{str(error)[:1].upper()}{str(error)[1:]}.") from error
         return now
 
-    def _commit(self, seen: History, entries: Sequence[Entry]) -> None:
+    def _commit(self, seen: History, entries: Sequence[SaveEntry]) -> None:
         """Save the entries and whatever follows by itself, and only then let them be seen."""
         history, lines = seen, list(entries)
         for entry in entries:

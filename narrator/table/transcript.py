@@ -1,80 +1,13 @@
 """A game as its audience knows it: what was laid and told, and nothing that stayed in a hand."""
 
-from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler, model_serializer
+from pydantic import BaseModel, ConfigDict
 
-from narrator.judging.verdict import VerdictKind
+from narrator.english import Level
+from narrator.games import Chapter, Turn, gameplay_of, stories_in
 from narrator.table.plan import Player
-from narrator.telling import join_story
-from narrator.telling.handover import JOINING
-from narrator.telling.style import Level, Source
-from rules import Card, Colour, GameName, Mood
-from rules.actions import Ruling
-
-TurnKind = Literal[
-    "open", "lay", "wild", "swap", "pass", "end", "give-up",
-    "lead", "skip", "collect",
-    "retell", "tell",
-    "call", "slap",
-]  # fmt: skip
-
-_LEADING_ON = {"a", "an", "the", "and", "or", "then", "to", "with", "who", "suddenly", *JOINING}
-
-
-class Turn(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-    seat: int
-    kind: TurnKind
-    cards: tuple[str, ...] = ()
-    """The cards laid. One that is swapped away stays secret."""
-    spaces: tuple[str, ...] = ()
-    text: str = ""
-    source: Source = "rules"
-    link: str | None = None
-    """The neighbouring card, for one laid away from the chain, and the space that it is on."""
-    link_space: str | None = None
-    story: int | None = None
-    """Which story of a Continue the Story deal, from 0."""
-    picture: str | None = None
-    """What the jolly was said to show."""
-    colour: Colour | None = None
-    named: bool | None = None
-    collected: int | None = None
-    verdict: Ruling | None = None
-    """What counted, for an ending or a retelling. `judged` is what the judge said."""
-    judged: VerdictKind | None = None
-    reason: str | None = None
-    overruled: bool | None = None
-    laid: tuple[Card, ...] = Field(default=(), exclude=True)
-    """`cards` themselves."""
-    pictures: tuple[Card, ...] = Field(default=(), exclude=True)
-    """What the words bring in: the laid pictures, then the link. The jolly has its invented name."""
-
-    @property
-    def in_story(self) -> bool:
-        """Whether the words are a piece of the story, unlike a refused ending, a retelling or a call."""
-        if self.kind == "end":
-            return self.verdict == "match"
-        return self.kind in ("open", "lead", "lay", "tell")
-
-    @property
-    def full_stop(self) -> str:
-        """The one that a person left off, in the games where a piece is not meant to stay open."""
-        whole = self.kind == "tell" or self.story is not None
-        last = self.text.rpartition(" ")[2]
-        return "." if whole and last[-1:].isalnum() and last.lower() not in _LEADING_ON else ""
-
-    @property
-    def piece(self) -> str:
-        """The words as they stand in the story."""
-        return self.text + self.full_stop
-
-    @model_serializer(mode="wrap")
-    def _only_what_applies(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        return {name: value for name, value in dump(self).items() if value is not None}
+from rules import GameName, Mood, Ruling
 
 
 class Ending(BaseModel):
@@ -103,7 +36,7 @@ class Transcript(BaseModel):
     scores: tuple[int, ...]
     title: str | None
     text: str
-    """The whole story, with a blank line between the stories of one deal. In Pizza!, the calls."""
+    """The whole story, with a blank line between the stories of one deal. With no story, what was called."""
     turns: tuple[Turn, ...]
     ending: Ending | None
 
@@ -112,14 +45,10 @@ class Transcript(BaseModel):
         """The turns that make up each story."""
         return stories_in(self.turns)
 
+    @property
+    def names(self) -> list[str]:
+        return [teller.name for teller in self.tellers]
 
-def stories_in(turns: Iterable[Turn]) -> list[list[Turn]]:
-    stories: dict[int | None, list[Turn]] = {}
-    for turn in turns:
-        if turn.in_story:
-            stories.setdefault(turn.story, []).append(turn)
-    return list(stories.values())
-
-
-def story_text(turns: Iterable[Turn]) -> str:
-    return "\n\n".join(join_story([turn.piece for turn in story]) for story in stories_in(turns))
+    @property
+    def chapters(self) -> list[Chapter]:
+        return gameplay_of(self.game).chapters(self.turns, self.names, finished=self.finished)

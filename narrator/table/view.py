@@ -1,15 +1,42 @@
-"""One moment of the table, built up from what a seat may see."""
+"""What a seat is asked and may see. Front ends draw this, and decide nothing."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from narrator.games import Turn, who_won
 from narrator.table.entries import Opinion
 from narrator.table.history import History
 from narrator.table.plan import Plan
-from narrator.table.position import Waiting
-from narrator.table.transcript import Turn
+from narrator.table.position import Position, Waiting
 from narrator.telling import open_sentence
-from rules import Action, NeverEndingState, Series, View
+from rules import Action, Series, Task, View
+
+_GLANCE_SECONDS = 0.8
+_SECONDS_A_WORD = 0.1
+_LONGEST_SECONDS = 4.0
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A move that the seat may make, and what goes with it."""
+
+    move: Action
+    task: Task | None
+    invents: bool
+    """It plays the jolly, so its `picture` must be set."""
+    risky: bool
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """What one seat is asked when it is to move."""
+
+    greeting: str
+    question: str
+    offers: tuple[Offer, ...]
+    why_not: Mapping[str, str]
+    """For each card in the hand that no move begins with."""
 
 
 @dataclass(frozen=True)
@@ -19,14 +46,18 @@ class TableView:
     """Holds the seed and the stack, so it is for front ends and is not to be sent on whole."""
     waiting: Waiting
     game: View
+    prompt: Prompt | None
     turns: tuple[Turn, ...]
-    """In Remember, only what was last said aloud, and nothing while a person retells."""
+    """Where the story is hidden, only what was last said aloud, and nothing while a person retells."""
     turns_taken: int
     """How many there have been. `turns` are the latest of them."""
+    pieces: int
+    """How many the current story has."""
     open_sentence: str
     opinion: Opinion | None
-    risky: tuple[Action, ...]
-    """The seat's moves that give up its only End card (GN-10)."""
+    judging: str | None
+    """Whether the judge has an "ending" or a "retelling" before it."""
+    tellings_left: int
     can_undo: bool
     series: Series | None
     game_number: int
@@ -34,20 +65,71 @@ class TableView:
 
     @classmethod
     def of(cls, history: History, seat: int | None) -> Self:
-        now, game = history.now, history.now.state.view(seat)
-        board = now.state if isinstance(now.state, NeverEndingState) else None
+        now = history.now
+        game, waiting = now.state.view(seat), now.waiting
         return cls(
             version=history.version,
             plan=now.plan,
-            waiting=now.waiting,
+            waiting=waiting,
             game=game,
+            prompt=_prompt(now, game) if waiting.kind == "move" and seat in waiting.seats else None,
             turns=now.heard(),
             turns_taken=len(now.turns),
-            open_sentence=open_sentence(now.pieces) if board else "",
+            pieces=len(now.story),
+            open_sentence=open_sentence(now.pieces) if now.plan.game.hands_on_sentences else "",
             opinion=now.opinion,
-            risky=tuple(move for move in game.moves if board and board.gives_up_only_end(move)),
+            judging=now.told if waiting.kind in ("judge", "ruling") else None,
+            tellings_left=now.state.tellings_left,
             can_undo=bool(history.undoable),
             series=now.series,
             game_number=history.game_number,
             title=now.title,
         )
+
+    @property
+    def result(self) -> str:
+        """Who won, once the game is over."""
+        outcome = self.game.outcome
+        return self.plan.gameplay.result(outcome.winners, self.plan.names) if outcome else ""
+
+    @property
+    def series_result(self) -> str:
+        series = self.series
+        return who_won(series.leaders, self.plan.names) if series and series.finished else ""
+
+
+def _prompt(now: Position, game: View) -> Prompt:
+    assert game.seat is not None
+    state, gameplay = now.state, now.plan.gameplay
+    playable = {move.cards[0] for move in game.moves if move.cards}
+    return Prompt(
+        greeting=now.plan.players[game.seat].greeting,
+        question=gameplay.question(game),
+        offers=tuple(Offer(m, now.task(m), state.invents_picture(m), state.is_risky(m)) for m in game.moves),
+        why_not={
+            card: gameplay.why_not(game, state.deck[card]) for card in game.hand if card not in playable
+        },
+    )
+
+
+def hides_hand(now: Position, seat: int, screen: Sequence[int]) -> bool:
+    """Whether a screen, given as the seats of the people who look at it, must keep this hand covered."""
+    return set(screen) != {seat} and bool(now.state.hands[seat]) and not now.state.face_up
+
+
+def seat_shown(now: Position, screen: Sequence[int], asking: int | None) -> int | None:
+    """Whose view a screen gets. Where people share one, a secret hand shows only when its owner asks."""
+    if len(screen) == 1:
+        return screen[0]
+    if asking in screen and now.plan.game.races:
+        return asking
+    seat = now.waiting.seats[0] if now.waiting.kind == "move" else None
+    if seat is None or seat not in screen:
+        return None
+    return seat if seat == asking or not hides_hand(now, seat, screen) else None
+
+
+def reading_seconds(turn: Turn | None) -> float:
+    """Time to take in a turn before a computer's next one lands."""
+    words = len(turn.text.split()) if turn and turn.source != "human" else 0
+    return min(_GLANCE_SECONDS + _SECONDS_A_WORD * words, _LONGEST_SECONDS)

@@ -13,10 +13,11 @@ from narrator.web.downloads import PageWatcher
 from narrator.web.failures import answer_failures
 from narrator.web.guards import Guards
 from narrator.web.room import InRoom, Room
-from narrator.web.routes import pictures, start, table, teacher
+from narrator.web.routes import art, start, table, teacher
 from narrator.web.templates import page
 from narrator.web.uploads import FORM_OVERHEAD_BYTES, MAX_UPLOAD_BYTES
 
+_STATIC = Path(__file__).with_name("static")
 _pages = APIRouter()
 
 
@@ -32,8 +33,8 @@ async def teacher_page() -> Response:
 
 @_pages.get("/games/{key}")
 def table_page(key: str, room: InRoom) -> Response:
-    room.games.get(key)  # a save that cannot be opened gets a page that says why
-    return page("table")
+    home = room.games.get(key).table.plan.game.home  # a save that cannot be opened gets a page that says why
+    return page("table", home=home, own_style=home if (_STATIC / f"css/games/{home}.css").is_file() else "")
 
 
 def create_app(model: Model, watcher: PageWatcher | None = None, *, pace: float = 1.0) -> FastAPI:
@@ -52,9 +53,9 @@ def create_app(model: Model, watcher: PageWatcher | None = None, *, pace: float 
     # No setting in the environment may send requests, and the words in them, to a tracing service.
     app = FastAPI(openapi_url=None, lifespan=lifespan, telemetry={"auto_configure": False})
     app.state.room = room
-    for router in (_pages, start.router, table.router, teacher.router, pictures.router):
+    for router in (_pages, start.router, table.router, teacher.router, art.router):
         app.include_router(router)
-    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    app.mount("/static", StaticFiles(directory=_STATIC))
     answer_failures(app)
     uploads = dict.fromkeys(
         ("/api/classes", "/api/classes/preview", "/api/decks"), MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES

@@ -1,22 +1,24 @@
-"""A table that a page is looking at. The computers take their turns on a thread of its own."""
+"""The tables that pages are looking at, each known by the name of its save."""
 
 import threading
 from contextlib import suppress
+from pathlib import Path
 from time import monotonic
 
 from narrator.errors import NarratorError
-from narrator.opponents import Reaction
-from narrator.table import StaleError, Table
-from narrator.web.failures import ConflictError, explain
+from narrator.games import Reaction
+from narrator.models import Model
+from narrator.table import Plan, StaleError, Table, new_save_path, reading_seconds, saves_folder
+from narrator.web.failures import ConflictError, MissingError, explain
 
 UNWATCHED_SECONDS = 20
 """With no page asking for this long, the computers stop and the save is let go."""
-_QUICK_SECONDS = 0.8
-_SECONDS_A_WORD = 0.12
-_LONGEST_SECONDS = 4.0
+_LONGEST_NAME = 200
 
 
 class LiveGame:
+    """The computers take their turns on a thread of its own."""
+
     def __init__(self, table: Table, pace: float) -> None:
         self.table = table
         self.working = False
@@ -43,7 +45,7 @@ class LiveGame:
     def watch(self) -> None:
         self._seen = monotonic()
 
-    def wake(self) -> None:
+    def start_computers(self) -> None:
         """Set the computers going if they have something to do. Returns at once."""
         with self._lock:
             if self.working or not (self._needs_loading or self._has_work()) or self.table.downloads():
@@ -57,7 +59,7 @@ class LiveGame:
 
     def retry(self) -> None:
         self._failure = None
-        self.wake()
+        self.start_computers()
 
     def close(self) -> None:
         self._closed.set()
@@ -73,7 +75,7 @@ class LiveGame:
     def slaps_so_far(self) -> list[Reaction]:
         """A computer's card stays secret until the moment that it slaps."""
         race = self._race
-        if race is None or race[0] != self.table.version or "untimed" in self.table.plan.setup.options:
+        if race is None or race[0] != self.table.version or not self.table.plan.timed:
             raise ConflictError("No race is running.")
         elapsed = monotonic() - race[1]
         slaps = (each for each in race[2] if each.action.kind == "slap" and each.seconds <= elapsed)
@@ -110,15 +112,69 @@ class LiveGame:
             return
         if self._pace and waiting.kind == "computer":
             self.table.think_ahead()
-            if self._closed.wait(self._pace * self._reading_seconds()) or version != self.table.version:
+            seconds = reading_seconds(next(reversed(self.table.view().turns), None))
+            if self._closed.wait(self._pace * seconds) or version != self.table.version:
                 return
         self.table.step()
         if self._pace and self.table.waiting.kind == "ruling":
             self.table.think_ahead()
 
-    def _reading_seconds(self) -> float:
-        """Time to take in the last turn before the next one lands."""
-        turns = self.table.view().turns
-        if not turns or turns[-1].source == "human":
-            return _QUICK_SECONDS
-        return min(_QUICK_SECONDS + _SECONDS_A_WORD * len(turns[-1].text.split()), _LONGEST_SECONDS)
+
+def _save(key: str) -> Path:
+    name = f"{key}.jsonl"
+    if len(name.encode()) > _LONGEST_NAME or Path(name).name != name or not (saves_folder() / name).is_file():
+        raise MissingError("There is no saved game at this address.")
+    return saves_folder() / name
+
+
+class LiveGames:
+    def __init__(self, model: Model, pace: float) -> None:
+        self._model, self._pace = model, pace
+        self._open: dict[str, LiveGame] = {}
+        self._clicks: dict[str, str] = {}
+        self._lock = threading.Lock()
+        self._closed = threading.Event()
+        threading.Thread(target=self._keep_tidy, daemon=True).start()
+
+    def begin(self, plan: Plan, click: str = "") -> str:
+        """Requests that name the same `click` get the same game."""
+        with self._lock:
+            if click in self._clicks:
+                return self._clicks[click]
+            save = new_save_path(plan.setup.game)
+            self._open[save.stem] = LiveGame(Table.begin(plan, self._model, save), self._pace)
+            if click:
+                self._clicks[click] = save.stem
+            return save.stem
+
+    def get(self, key: str) -> LiveGame:
+        with self._lock:
+            if key not in self._open:
+                self._open[key] = LiveGame(Table.resume(_save(key), self._model), self._pace)
+            game = self._open[key]
+            game.watch()
+            return game
+
+    def delete(self, key: str) -> None:
+        game = self.get(key)  # refused while a terminal is playing it
+        with self._lock:
+            _save(key).unlink()
+            game.close()
+            self._open.pop(key, None)
+
+    def let_go(self) -> None:
+        """Close the games that no page is looking at, so that a terminal can resume them."""
+        with self._lock:
+            for key in [key for key, game in self._open.items() if game.unwatched and not game.working]:
+                self._open.pop(key).close()
+            self._clicks = {click: key for click, key in self._clicks.items() if key in self._open}
+
+    def close(self) -> None:
+        self._closed.set()
+        with self._lock:
+            while self._open:
+                self._open.popitem()[1].close()
+
+    def _keep_tidy(self) -> None:
+        while not self._closed.wait(UNWATCHED_SECONDS / 4):
+            self.let_go()

@@ -9,7 +9,7 @@ from narrator.models import Model
 from narrator.web.deck_shelf import DeckShelf
 from narrator.web.downloads import Downloadable, PageWatcher
 from narrator.web.failures import ConflictError
-from narrator.web.games import Games
+from narrator.web.live import LiveGames
 from narrator.web.markings import Markings
 
 Purpose = Literal["play", "mark"]
@@ -21,7 +21,7 @@ class Room:
         self.watcher = watcher
         self.judge = Judge(model)
         self.decks = DeckShelf()
-        self.games = Games(model, pace)
+        self.games = LiveGames(model, pace)
         self.markings = Markings(model)
 
     def needs(self, purpose: Purpose) -> list[Downloadable]:

@@ -8,10 +8,10 @@ from random import Random
 import pytest
 
 import rules
+from benchmarks.self_play import self_play
 from narrator import english
 from narrator.decks import build_deck, load_deck, read_words
 from narrator.errors import UserError
-from narrator.opponents.selfplay import self_play
 from rules import COLOURS, GAMES, Deck, Setup, new_setup, standard_deck
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples" / "decks").iterdir())

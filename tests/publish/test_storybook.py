@@ -2,9 +2,10 @@ import re
 
 import pytest
 
+from narrator.games import Turn
 from narrator.models import open_model
 from narrator.publish.storybook import storybook, storybooks
-from narrator.table import Player, Table, Turn, new_plan
+from narrator.table import Player, Table, new_plan
 from rules import GAMES, Card, standard_deck
 
 BOARD, CARDS = standard_deck("board"), standard_deck("cards")

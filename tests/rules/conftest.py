@@ -4,9 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from rules import CHANCE, JUDGE, Action, IllegalMove, new_setup, start
-from rules.protocol import without
-from rules.stack import Stack
+from rules import CHANCE, JUDGE, Action, IllegalMove, Stack, new_setup, start, without
 
 
 class Game:
@@ -38,6 +36,16 @@ class Game:
         with pytest.raises(IllegalMove) as refused:
             self.state.play(self.action(*args, **more))
         return refused.value
+
+    def pictures(self, action):
+        task = self.state.task(action)
+        return task.pictures if task else ()
+
+    def closes(self, action):
+        return self.state.task(action).shape == "close"
+
+    def story_pictures(self):
+        return [self.deck.picture(card, self.invented) for card in self.story]
 
     @property
     def moves(self):

@@ -8,9 +8,9 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from random import Random
-from typing import get_args
 
 import pytest
+from pydantic import TypeAdapter
 
 import rules
 from rules import (
@@ -26,18 +26,27 @@ from rules import (
     next_setup,
     start,
 )
-from rules.actions import Kind
 
+ACTION = TypeAdapter(Action)
+KINDS = "draw verdict lay pass trade open wild swap discard end give-up lead retell tell call slap hold dance"
 PLAYTHROUGHS = Path(__file__).parent / "playthroughs"
+RENAMED = {f"echo{number}": replace(game, name=f"echo{number}") for number, game in enumerate(GAMES.values())}
 TABLES = [
     (game.name, players, options)
-    for game in GAMES.values()
+    for game in (GAMES | RENAMED).values()
     for players in range(game.min_players, game.max_players + 1)
     for options in [(), tuple(game.options)]
+    if game.name in GAMES or players == game.default_players
 ]
 every_table = pytest.mark.parametrize(
     "table", TABLES, ids=lambda table: "-".join(map(str, (*table[:2], *table[2])))
 )
+
+
+@pytest.fixture(autouse=True)
+def every_game_under_another_name_too(monkeypatch):
+    for name, game in RENAMED.items():
+        monkeypatch.setitem(GAMES, name, game)
 
 
 def arbitrary(state, rng):
@@ -83,14 +92,14 @@ def test_a_game_has_an_outcome_exactly_when_nobody_is_to_act(table):
         assert all(seat == CHANCE or state.legal_moves(seat) for seat in state.to_act)
         if outcome := state.outcome():
             assert {outcome.scores[seat] for seat in outcome.winners} == {max(outcome.scores)}
-            assert table[0] != "continue" or sum(outcome.scores) == 5 * table[1]
+            assert GAMES[table[0]].home != "continue_story" or sum(outcome.scores) == 5 * table[1]
 
 
 def near_misses(state, move, rng):
     spaces = [*(state.setup.board.spaces if state.setup.board else ()), "z9"]
     cards = [*state.deck.ids, "nothing", *(card for hand in state.hands for card in hand * 4)]
     yield replace(move, seat=rng.choice([*range(-1, 7), CHANCE, JUDGE]))
-    yield replace(move, kind=rng.choice(get_args(Kind)))
+    yield replace(move, kind=rng.choice(KINDS.split()))
     yield replace(move, cards=(rng.choice(cards), *move.cards[1:]))
     yield replace(move, cards=(*move.cards, rng.choice(cards)))
     yield replace(move, cards=())
@@ -119,18 +128,18 @@ def test_replay_through_json_gives_the_same_states(table):
     states, actions = series(table)[-1]
     state = start(Setup.model_validate_json(states[0].setup.model_dump_json()))
     for action in actions:
-        state = state.play(Action.from_json(json.loads(json.dumps(action.to_json()))))
+        state = state.play(ACTION.validate_json(ACTION.dump_json(action)))
     assert state == states[-1]
 
 
 def on_show(state, seat):
     """Worked out from the rules, without the view."""
     own = state.hands[seat] if seat is not None else ()
-    match state.setup.game:
-        case "never-ending" | "solo":
+    match GAMES[state.setup.game].home:
+        case "never_ending" | "solo":
             retold = state.hand if state.phase == "retell" else ()
             return {*own, *dict(state.laid).values(), *state.gone, *retold, state.ending}
-        case "continue":
+        case "continue_story":
             hands = sum(state.hands, ()) if "face-up" in state.setup.options else own
             return {*hands, *state.story, *(card for story in state.stories for card in story.cards)}
         case "remember":
@@ -172,13 +181,19 @@ def test_the_stored_playthrough(game):
     actions = (
         play_out(setup, Random(4))[1]
         if update
-        else [Action.from_json(line["action"]) for line in stored[:-1]]
+        else [ACTION.validate_python(line["action"]) for line in stored[:-1]]
     )
     state, lines = start(setup), []
     for action in actions:
         choices = len(state.legal_moves(action.seat))
         state = state.play(action)
-        lines.append({"action": action.to_json(), "choices": choices, "next": list(state.to_act)})
+        lines.append(
+            {
+                "action": ACTION.dump_python(action, mode="json", exclude_defaults=True),
+                "choices": choices,
+                "next": list(state.to_act),
+            }
+        )
     lines.append({"winners": list(state.outcome().winners), "scores": list(state.outcome().scores)})
     if update:
         path.write_text("".join(json.dumps(line) + "\n" for line in lines), encoding="utf-8")
@@ -202,7 +217,7 @@ def test_a_setup_that_cannot_be_played_is_refused(change, message):
 
 def test_the_engine_is_pure():
     banned = {"narrator", "prompts", "random", "secrets", "time", "datetime", "os", "sys", "rich"}
-    for path in Path(rules.__file__).parent.glob("*.py"):
+    for path in Path(rules.__file__).parent.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 modules = [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]

@@ -10,7 +10,7 @@ DECK = standard_deck("cards")
 YELLOWS, GREENS = "candy lion crown bee tent", "frog dragon tree turtle apple"
 
 
-def test_cts_1_gc_1_the_deck():
+def test_the_deck():
     assert Counter(DECK[c].colour for c in DECK.ids) == {
         "blue": 12,
         "yellow": 12,
@@ -32,51 +32,51 @@ def test_no_name_belongs_to_two_cards(family):
     assert len(names) == len(set(names))
 
 
-def test_cts_2_cts_3_cts_4_five_secret_cards_each_and_a_leads(new):
+def test_five_secret_cards_each_and_a_leads(new):
     game = new("continue", 2).draws(YELLOWS, GREENS)
     view = game.view(1)
     assert (view.hand, view.hand_sizes, view.hands) == (tuple(GREENS.split()), (5, 5), ())
     assert game.to_act == (0,)
 
 
-def test_cts_5_cts_6_cts_8_cts_s1_the_lead_sets_the_colour(dealt):
+def test_the_lead_sets_the_colour(dealt):
     game = dealt("candy frog", "fisherman lion pizza")
     assert {move.cards for move in game.moves} == {("candy",), ("frog",)}
     assert game.do("lead", "candy").colour == "yellow"
     assert str(game.refusal("lay", "pizza")) == "the pizza is blue, and this story is yellow"
-    assert game.refusal("lay", "fisherman lion").rule == "CTS-8"
+    assert "exactly one card" in str(game.refusal("lay", "fisherman lion"))
     assert game.do("lay", "fisherman").story == ("candy", "fisherman")
 
 
-def test_cts_7_cts_9_cts_10_cts_11_cts_12_gc_3_cts_s2_a_whole_story(dealt):
+def test_a_whole_story(dealt):
     game = dealt("candy lion crown", "frog", "bee pizza").do("lead", "candy")
     assert (game.to_act, game.view(None).skipped) == ((2,), (1,))
     game.do("lay", "bee")
-    assert not game.closes_story(game.action("lay", "lion"))
+    assert not game.closes(game.action("lay", "lion"))
     game.do("lay", "lion", seat=0)
-    assert game.closes_story(game.action("lay", "crown"))
+    assert game.closes(game.action("lay", "crown"))
     game.do("lay", "crown", seat=0)
     assert (game.scores, game.story, game.to_act) == ((4, 0, 0), (), (1,))
     assert game.moves == (game.action("lead", "frog"),)
 
 
-def test_cts_13_cts_14_the_most_cards_wins_when_every_hand_is_empty(dealt):
+def test_the_most_cards_wins_when_every_hand_is_empty(dealt):
     game = dealt("candy frog", "lion").do("lead", "candy").do("lay", "lion")
     assert game.outcome() is None
     outcome = game.do("lead", "frog").outcome()
     assert (outcome.winners, outcome.scores) == ((1,), (1, 2))
 
 
-def test_gc_4_a_matching_card_cannot_be_held_back(dealt):
-    assert dealt("candy", "lion jolly").do("lead", "candy").refusal("pass").rule == "GC-4"
+def test_a_matching_card_cannot_be_held_back(dealt):
+    assert "must go on" in str(dealt("candy", "lion jolly").do("lead", "candy").refusal("pass"))
 
 
-def test_gc_5_gc_6_the_next_player_with_cards_after_the_collector_leads(dealt):
+def test_the_next_player_with_cards_after_the_collector_leads(dealt):
     assert dealt("candy frog", "lion pig", "pizza").do("lead", "candy").do("lay", "lion").to_act == (2,)
     assert dealt("candy frog", "lion pig", "").do("lead", "candy").do("lay", "lion").to_act == (0,)
 
 
-def test_gc_7_gc_10_one_card_stories_and_a_shared_win(dealt):
+def test_one_card_stories_and_a_shared_win(dealt):
     outcome = dealt("candy", "frog").do("lead", "candy").do("lead", "frog").outcome()
     assert (outcome.winners, outcome.scores) == ((0, 1), (1, 1))
     assert Series(players=2).after(outcome).games_won == (1, 1)
@@ -87,32 +87,33 @@ def last_call(dealt, **more):
     return game.do("pass").do("lay", "lion").do("lay", "crown")
 
 
-def test_gc_8_cts_s5_the_jolly_gets_one_last_call(dealt):
+def test_the_jolly_gets_one_last_call(dealt):
     played = last_call(dealt).do("lay", "jolly")
     assert (played.scores, played.to_act) == ((0, 4, 0), (2,))
     kept = last_call(dealt).do("pass")
     assert (kept.scores, kept.to_act) == ((3, 0, 0), (1,))
 
 
-def test_gc_8_fair_jolly_is_played_instead_of_being_skipped(dealt):
+def test_fair_jolly_is_played_instead_of_being_skipped(dealt):
     game = dealt("candy crown", "jolly frog", options=["fair-jolly"]).do("lead", "candy")
-    assert game.refusal("pass").rule == "GC-8"
+    assert "must play the jolly" in str(game.refusal("pass"))
     game = dealt("candy", "jolly frog", options=["fair-jolly"])
-    assert not game.closes_story(game.action("lead", "candy"))
+    assert not game.closes(game.action("lead", "candy"))
     assert game.do("lead", "candy").kinds == {"lay"}
 
 
-def test_cts_16_gc_9_a_led_jolly_takes_any_colour_but_the_last(dealt):
+def test_a_led_jolly_takes_any_colour_but_the_last(dealt):
     game = dealt("candy frog", "jolly").do("lead", "candy").do("pass")
     assert [move.colour for move in game.moves] == ["blue", "green", "pink"]
-    assert game.refusal("lead", "jolly", colour="yellow").rule == game.refusal("lead", "jolly").rule == "GC-9"
+    assert "choose a colour" in str(game.refusal("lead", "jolly", colour="yellow"))
+    assert "choose a colour" in str(game.refusal("lead", "jolly"))
     lead = game.action("lead", "jolly", colour="green", picture="teapot")
     assert [card.name for card in game.pictures(lead)] == ["teapot"]
     view = game.play(lead).view(0)
     assert (view.colour, view.invented, view.moves[0].cards) == ("green", "teapot", ("frog",))
 
 
-def test_cts_17_gc_2_the_stack_is_carried_and_the_lead_moves_on(new):
+def test_the_stack_is_carried_and_the_lead_moves_on(new):
     game = new("continue", 2).draws(YELLOWS, GREENS)
     while game.to_act:
         game.state = game.play(game.moves[0])
@@ -123,7 +124,7 @@ def test_cts_17_gc_2_the_stack_is_carried_and_the_lead_moves_on(new):
         new_setup("continue", 7)
 
 
-def test_gc_11_a_short_stack_is_dealt_before_the_used_cards_are_shuffled(resumed):
+def test_a_short_stack_is_dealt_before_the_used_cards_are_shuffled(resumed):
     game = resumed("continue", 2, YELLOWS + " frog pig").draws(YELLOWS)
     assert (game.draw().pool, game.draw().count) == (("frog", "pig"), 2)
     game.draws("frog pig")
@@ -131,7 +132,7 @@ def test_gc_11_a_short_stack_is_dealt_before_the_used_cards_are_shuffled(resumed
     assert len(game.draws("pizza hat cake").carried_stack) == 39
 
 
-def test_cts_18_face_up(dealt):
+def test_face_up(dealt):
     assert dealt("candy", "frog", options=["face-up"]).view(0).hands == (("candy",), ("frog",))
 
 
@@ -142,26 +143,26 @@ def series(rows, **more):
     return table
 
 
-def test_cts_15_cts_s3_a_series_by_games_won():
+def test_a_series_by_games_won():
     table = series([(15, 0, 0)] * 3 + [(0, 15, 0)] + [(4, 5, 6)] * 4, scoring="games", length=8)
     assert (table.standing, table.leaders, table.finished) == ((3, 1, 4), (2,), True)
     assert table.totals == (61, 35, 24)
 
 
-def test_cts_15_gc_13_cts_s4_a_series_by_points():
+def test_a_series_by_points():
     table = series([(3, 2, 5), (4, 3, 3), (6, 4, 0), (2, 4, 4)], length=4)
     assert (table.standing, table.leaders) == ((15, 13, 12), (0,))
     assert Series.model_validate_json(table.model_dump_json()) == table
 
 
-def test_gc_12_by_default_a_series_is_one_game_a_player_for_points():
+def test_by_default_a_series_is_one_game_a_player_for_points():
     assert (series([]).length, series([]).scoring, series([(5, 5, 5)] * 2).finished) == (3, "points", False)
 
 
-def test_gc_10_a_series_can_be_shared_too():
+def test_a_series_can_be_shared_too():
     assert series([(7, 5, 3), (5, 7, 3)], length=2).leaders == (0, 1)
 
 
-def test_gc_9_a_leader_with_only_the_jolly_must_lead_it(dealt):
+def test_a_leader_with_only_the_jolly_must_lead_it(dealt):
     game = dealt("jolly", "frog")
-    assert (game.kinds, game.refusal("pass").rule) == ({"lead"}, "CTS-5")
+    assert game.kinds == {"lead"} and "begin a story" in str(game.refusal("pass"))

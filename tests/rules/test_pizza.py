@@ -31,91 +31,91 @@ def race(game, *claims):
 
 
 @pytest.mark.parametrize("players", [2, 7])
-def test_piz_1_three_to_six_players(players):
+def test_three_to_six_players(players):
     with pytest.raises(SetupError, match="3 to 6"):
         new_setup("pizza", players)
 
 
-def test_piz_2_piz_3_piz_4_piz_s1_everybody_but_the_dealer_has_one_secret_card(called):
+def test_everybody_but_the_dealer_has_one_secret_card(called):
     view = called().view(0)
     assert (view.hand, view.hand_sizes, view.stack) == (("glasses",), (1, 0, 1, 1), 45)
     assert view.to_act == (0, 2, 3)
 
 
-def test_piz_5_piz_6_gp_3_only_a_matching_card_after_the_call(new, called):
+def test_only_a_matching_card_after_the_call(new, called):
     game = new("pizza", 3).draws("glasses frog", "pizza")
     assert "waiting for player 1" in str(game.refusal("slap", "glasses", seat=1, named=True))
-    assert game.refusal("call", "frog").rule == "PIZ-5"
+    assert "the card turned up" in str(game.refusal("call", "frog"))
     assert (
         str(called().refusal("slap", "frog", seat=3, named=True)) == "the frog is green, and the call is blue"
     )
 
 
-def test_piz_7_piz_11_nobody_has_to_lay(called):
+def test_nobody_has_to_lay(called):
     game = race(called()).draws("cake").do("call", "cake", seat=1)
     assert (game.colour, game.pile, game.hands[0]) == ("pink", ("pizza", "cake"), ("glasses",))
 
 
-def test_piz_8_piz_13_piz_14_gp_7_piz_s2_the_winner_deals_to_empty_hands(called):
+def test_the_winner_deals_to_empty_hands(called):
     game = race(called(), (0, True))
     assert (game.scores, game.dealer, game.draw().count) == ((2, 0, 0, 0), 0, 1)
     assert game.draws("cake").hands == ((), ("cake",), ("whale",), ("frog",))
 
 
 @pytest.mark.parametrize(("order", "scores"), [((0, 2), (3, 0, 0, 0)), ((2, 0), (0, 0, 3, 0))])
-def test_piz_9_piz_12_gp_2_gp_13_piz_s3_the_earliest_takes_everything(called, order, scores):
+def test_the_earliest_takes_everything(called, order, scores):
     assert race(called(), *((seat, True) for seat in order)).scores == scores
 
 
-def test_piz_10_gp_4_piz_s4_a_card_not_named_is_passed_over(called):
+def test_a_card_not_named_is_passed_over(called):
     assert race(called(), (0, False), (2, True)).scores == (0, 0, 3, 0)
 
 
-def test_gp_2_each_seat_answers_once(called):
+def test_each_seat_answers_once(called):
     game = called().do("hold", seat=0)
     assert "waiting for player 3 and player 4" in str(game.refusal("slap", "glasses", seat=0, named=True))
 
 
-def test_gp_5_when_nobody_names_the_pile_stays_and_hands_are_refilled(called):
+def test_when_nobody_names_the_pile_stays_and_hands_are_refilled(called):
     game = race(called(), (0, False))
     assert (game.scores, game.pile, game.dealer) == ((0, 0, 0, 0), ("pizza", "glasses"), 1)
     assert game.draws("cake").hands[0] == ("cake",)
     assert game.draws("robot").to_act == (CHANCE,)
 
 
-def test_gp_6_piz_s5_only_the_colour_just_called_is_barred(called):
+def test_only_the_colour_just_called_is_barred(called):
     game = race(called(c="tree", d="pig")).draws("robot", "apple").do("call", "apple")
     assert race(game, (2, True)).scores == (0, 0, 4, 0)
     game = race(race(called()).draws("cake").do("call", "cake"))
     assert game.draws("robot").kinds == {"call"}
 
 
-def test_gp_8_the_jolly_matches_anything_and_is_called_as_anything(called):
+def test_the_jolly_matches_anything_and_is_called_as_anything(called):
     assert race(called(a="jolly"), (0, True)).scores == (2, 0, 0, 0)
     game = race(called()).draws("jolly")
-    assert game.refusal("call", "jolly", colour="blue").rule == "GP-8"
+    assert "other than" in str(game.refusal("call", "jolly", colour="blue"))
     view = game.do("call", "jolly", colour="green", picture="teapot").view(3)
     assert (view.colour, view.invented, view.moves[0].kind) == ("green", "teapot", "slap")
 
 
-def test_gp_9_piz_s6_the_last_card_is_kept_for_a_call(called):
+def test_the_last_card_is_kept_for_a_call(called):
     game = race(called(stack="cake hat"), (0, True), (2, True)).draws("cake")
     assert game.hands[1:3] == (("cake",), ())
     assert game.draws("hat").moves == (game.action("call", "hat", seat=0),)
 
 
-def test_piz_15_piz_16_gp_10_the_final_call_is_played_out(called):
+def test_the_final_call_is_played_out(called):
     outcome = race(called(stack=""), (2, True)).outcome()
     assert (outcome.winners, outcome.scores) == ((2,), (0, 0, 2, 0))
     assert race(called(stack="robot")).draws("robot").outcome().scores == (0, 0, 0, 0)
 
 
-def test_gp_11_a_tie_is_shared(called):
+def test_a_tie_is_shared(called):
     game = race(called(stack="cake apple"), (0, True)).draws("cake", "apple").do("call", "apple")
     assert race(game, (3, True)).outcome().winners == (0, 3)
 
 
-def test_gp_1_gp_12_it_ends_when_everybody_declines_and_the_next_game_starts_afresh(new):
+def test_it_ends_when_everybody_declines_and_the_next_game_starts_afresh(new):
     game = new("pizza", 3)
     while game.to_act:
         if draw := game.draw():

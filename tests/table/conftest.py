@@ -69,9 +69,8 @@ def _act(table):
     if waiting.automatic:
         table.step()
     elif waiting.kind == "move":
-        move = table.view(waiting.seats[0]).game.moves[0]
-        if table.needs_picture(move):
-            move = replace(move, picture="teapot")
+        move = table.view(waiting.seats[0]).prompt.offers[0]
+        move = replace(move.move, picture="teapot" * move.invents)
         table.play(move, _good_words(table, table.task(move)))
     elif waiting.kind == "race":
         table.race({seat: Slap(0.1, "thing", accepted=True) for seat in waiting.seats})

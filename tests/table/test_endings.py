@@ -86,7 +86,7 @@ def test_words_that_are_no_ending_use_a_telling(at_ending):
 
 def test_an_ending_that_the_model_cannot_read_is_told_again(at_ending, model):
     table, _, _, _ = at_ending(people=())
-    model.readings = ["?", "?", "happy", "?", "?"]
+    model.readings = ["?"] * 4
     assert table.run().kind == "over"
     assert [turn.judged for turn in table.transcript().turns if turn.judged] == ["not_judged", "match"]
 

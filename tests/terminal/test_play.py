@@ -79,7 +79,7 @@ def test_mistyped_answers_ask_again_and_a_misspelt_card_is_understood(narrator, 
     ]
     run = narrator(command, typed=typed)
     assert run.said.count("Pick a card with a ▶") == 4
-    assert "needs a blue card" in run.said and "Type some words" in run.said
+    assert "goes with a blue card" in run.said and "Type some words" in run.said
     assert (run.game.turns[1].cards, run.game.turns[1].text) == ((place.id,), typed[-1])
     assert typed[-1] in run.said
 
@@ -131,7 +131,7 @@ def test_an_answer_counts_when_it_can_mean_only_one_thing(typed, meant, monkeypa
     monkeypatch.setattr("builtins.input", lambda prompt: next(lines))
     answers = {"key": "key", "cave": "cave", "casket": "casket", "secret passage": "passage"}
     answers |= {"1": "key", "2": "cave", "3": None}
-    assert screen.Asker({}).choose("Which?", answers, help="") == meant
+    assert screen.Questions({}).choose("Which?", answers, help="") == meant
 
 
 def test_help_is_a_command_and_never_a_piece_of_the_story(narrator, solo):

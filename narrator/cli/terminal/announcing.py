@@ -8,12 +8,11 @@ from rich.text import Text
 from narrator.cli.common import out
 from narrator.cli.formats import credit
 from narrator.cli.terminal import drawing
+from narrator.cli.terminal.game_drawing import drawing_of
 from narrator.cli.terminal.screen import say
-from narrator.table import Plan, Player, TableView, Transcript, Turn, describe, result
-from narrator.table.commentary import count, listed
-from narrator.table.history import History
-from narrator.text import one_line
-from rules import GAMES, NeverEndingView
+from narrator.games import Turn
+from narrator.table import History, Plan, Player, TableView, Transcript
+from narrator.text import listed, one_line
 
 _QUIET = ("swap", "pass", "skip")
 _COMMANDS = {
@@ -29,7 +28,7 @@ _COMMANDS = {
 
 
 def title(plan: Plan, game_number: int) -> None:
-    game = GAMES[plan.setup.game]
+    game = plan.game
     number = f": game {game_number} of {plan.series.length}" if plan.series else ""
     out.rule(Text(f"📖 {game.title}{number}", "bold"), style="color(141)")
     say(game.summary)
@@ -39,10 +38,10 @@ def title(plan: Plan, game_number: int) -> None:
 
 
 def how_to_play(plan: Plan) -> None:
-    game = GAMES[plan.setup.game]
+    game = plan.game
     say(f"How to play {game.title}", "bold")
     rules = (*game.how_to_play, *(game.options[option] for option in plan.setup.options))
-    out.print(drawing.bullets(map(Text, (*rules, *([drawing.BOARD_KEY] if plan.setup.board else [])))))
+    out.print(drawing.bullets(map(Text, (*rules, *filter(None, [drawing_of(plan).key])))))
 
 
 def commands(names: Iterable[str]) -> None:
@@ -50,24 +49,12 @@ def commands(names: Iterable[str]) -> None:
     out.print(drawing.bullets(Text.assemble((name, "bold"), f": {_COMMANDS[name]}") for name in names))
 
 
-def turn(taken: Turn, players: Sequence[Player]) -> None:
-    line = Text(f"{drawing.face(players[taken.seat])} ")
-    line.append(one_line(describe(taken, players)), "dim" if taken.kind in _QUIET else "bold")
-    if taken.kind == "call":
-        colour = taken.colour or taken.laid[0].colour
-        line.append(f": “{taken.text}”  ")
-        line.append(
-            f"  {one_line(taken.laid[0].emoji)} {str(colour).upper()}  ",
-            f"bold {drawing.colour_style(colour)}",
-        )
-    elif taken.kind == "slap" and taken.text:
-        line.append(f": “{taken.text}”")
-    elif taken.kind == "collect":
-        line.append(" ⭐")
-    else:
-        line.append("".join(f" {one_line(card.emoji)}" for card in taken.laid).rstrip())
+def turn(taken: Turn, plan: Plan) -> None:
+    line = Text(f"{drawing.face(plan.players[taken.seat])} ")
+    line.append(one_line(plan.describe(taken)), "dim" if taken.kind in _QUIET else "bold")
+    line.append(" ⭐" if taken.kind == "collect" else drawing_of(plan).remark(taken))
     say(line.append(drawing.SOURCE_NOTES.get(taken.source, ""), "dim"))
-    if taken.text and taken.kind not in ("call", "slap"):
+    if taken.text and plan.game.tells_story:
         out.print(Padding(drawing.told(taken), (0, 0, 0, 3), expand=False))
 
 
@@ -91,31 +78,26 @@ def ending(view: TableView, game: Transcript) -> None:
     if outcome is None:
         return
     say(
-        f"{'🎉' if outcome.winners else '🌙'} {result(outcome.winners, players)} {outcome.explanation}",
+        f"{'🎉' if outcome.winners else '🌙'} {view.result} {view.plan.gameplay.explanation(view.game)}",
         "bold",
     )
-    if game.game == "solo" and outcome.winners and isinstance(view.game, NeverEndingView):
-        swaps = view.game.swaps
-        say(f"It took {count(swaps, 'swap')}." if swaps else "No swaps: a perfect game!")
-    if game.game in ("continue", "pizza"):
-        say(drawing.scores(players, outcome.scores, "Cards collected"))
+    if view.plan.game.collects_cards:
+        say(drawing.scores(players, outcome.scores))
     if view.series:
         out.print(drawing.score_table(players, view.series))
         if view.series.finished:
-            say(f"🏆 The series is over. {result(view.series.leaders, players)}", "bold")
+            say(f"🏆 The series is over. {view.series_result}", "bold")
 
 
 def show_again(history: History) -> None:
     """Every game of a save, from its first turn."""
-    for number, position in enumerate((*history.earlier, history.now)):
-        view = TableView.of(History(history.header, position, earlier=history.earlier[:number]), None)
-        title(position.plan, view.game_number)
+    for game in history.games():
+        view, plan = TableView.of(game, None), game.now.plan
+        title(plan, view.game_number)
         say()
-        for taken in position.turns:
-            turn(taken, position.plan.players)
+        for taken in game.now.turns:
+            turn(taken, plan)
             if taken.verdict:
-                verdict(taken, position.plan.players, with_reason=True)
-        if isinstance(view.game, NeverEndingView):
-            say()
-            out.print(drawing.board(position.plan.setup, view.game, {}))
-        ending(view, position.transcript())
+                verdict(taken, plan.players, with_reason=True)
+        drawing_of(plan).show_last(view.game)
+        ending(view, game.now.transcript())

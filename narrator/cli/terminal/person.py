@@ -1,54 +1,91 @@
 """A person's turn: see the table, pick a move, and tell its words."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from rich.text import Text
 
 from narrator.cli.common import err, out
-from narrator.cli.terminal import announcing, drawing, scene
-from narrator.cli.terminal.choosing import Chooser
-from narrator.cli.terminal.screen import Asker, StartOver, say
+from narrator.cli.terminal import announcing, drawing
+from narrator.cli.terminal.game_drawing import GameDrawing
+from narrator.cli.terminal.screen import Questions, StartOver, say
 from narrator.errors import ModelError
+from narrator.games import the
 from narrator.models import Model
-from narrator.table import MAX_TEXT, Table, Task
-from narrator.table.commentary import count
-from rules import Action, RememberView
+from narrator.table import MAX_PICTURE, MAX_TEXT, Table
+from narrator.text import count, listed
+from rules import Action, Task, View
 
 _PROMPT_WORDS = 7
 
 
 class PersonsTurn:
     def __init__(
-        self, table: Table, seat: int, model: Model | None, commands: Mapping[str, Callable[[], None]]
+        self,
+        table: Table,
+        game: GameDrawing[View],
+        model: Model | None,
+        commands: Mapping[str, Callable[[], None]],
     ) -> None:
-        self.table, self.model = table, model
-        self.view = table.view(seat)
-        self.ask = Asker({**commands, "hint": self._hint, "back": _back})
+        self.table, self.drawing, self.model = table, game, model
+        self.view = table.view(table.waiting.seats[0])
+        assert self.view.prompt is not None
+        self.prompt, self.deck = self.view.prompt, table.plan.setup.deck
+        self.offers = {offer.move: offer for offer in self.prompt.offers}
+        self.moves = [move for move in self.offers if move.kind != "give-up"]
+        self.ask = Questions({**commands, "hint": self._hint, "back": _back})
         self.ask.commands["help"] = lambda: announcing.commands(self.ask.commands)
-        if any(move.kind == "give-up" for move in self.view.game.moves):
+        if len(self.moves) < len(self.offers):
             self.ask.commands["give up"] = self._give_up
-        self.chooser = Chooser(table, self.view, self.ask)
         self.chosen: Action | None = None
 
     def take(self) -> None:
-        if self.view.game.game != "pizza":
-            scene.show(self.view)
-        self.chosen = move = self.chooser.move()
-        task = self.table.task(move)
+        self.drawing.show_turn(self.view, self.view.game)
+        move = self.drawing.choose(self, self.view.game)
+        if self.offers[move].invents:
+            picture = self.ask.words("The jolly can show anything you like. What is it?", limit=MAX_PICTURE)
+            first, _, rest = picture.partition(" ")
+            move = replace(move, picture=rest if rest and first.lower() in ("a", "an", "the") else picture)
+        self.chosen, task = move, self.table.task(move)
         self.table.play(move, self._words(move, task) if task else "")
-        if move.kind in ("swap", "trade"):
-            drawn = self.table.view(int(move.seat)).game.hand[-1]
-            say(Text("Out of the bag comes ") + drawing.label(self.view.plan.setup.deck[drawn]))
-            if len(self.view.plan.people) > 1 and self.table.waiting.seats != (move.seat,):
-                self.table.think_ahead()
-                Asker({}).wait("Press Enter to hide your cards.")
+        self.drawing.after_move(self, move)
+
+    def pick_card(self) -> list[Action]:
+        """The moves with the card that they pick."""
+        hand, question = [self.deck[card] for card in self.view.game.hand], self.prompt.question
+        answers = {name: card for card in hand for name in (*card.other_names, card.noun) if name}
+        answers |= {name: card for card in hand for name in (card.id, card.name)}
+        answers |= {str(number): card for number, card in enumerate(hand, 1)}
+        playable = [n for n, card in enumerate(hand, 1) if card.id not in self.prompt.why_not]
+        default = str(playable[0]) if len({hand[n - 1].id for n in playable}) == 1 else None
+        if len(hand) == 1:
+            question += " Press Enter."
+        else:
+            question += f" Type its number or name{f', or press Enter for {default}' if default else ''}."
+        advice = f"Pick a card with a ▶: {listed(map(str, playable), 'or')}."
+        while (
+            card := self.ask.choose(question, answers, help=advice, default=default).id
+        ) in self.prompt.why_not:
+            say(self.prompt.why_not[card], "yellow")
+            question = advice
+        return [move for move in self.moves if move.cards[:1] == (card,)]
+
+    def pick_colour(self, moves: Sequence[Action]) -> Action:
+        return self.pick_one("Which colour is the jolly?", {str(move.colour): move for move in moves})
+
+    def pick_one(self, question: str, options: dict[str, Action]) -> Action:
+        if len(options) == 1:
+            return next(iter(options.values()))
+        numbered = {str(number): move for number, move in enumerate(options.values(), 1)}
+        menu = "   ".join(f"{number}: {name}" for number, name in enumerate(options, 1))
+        return self.ask.choose(f"{question}   {menu}", options | numbered, help=f"Choose from {menu}.")
 
     def _words(self, move: Action, task: Task) -> str:
         # The sentence to finish stands right before the cursor.
         unfinished = self.view.open_sentence.split()
         cut = "…" if len(unfinished) > _PROMPT_WORDS else ""
         prompt = f"> {cut}{' '.join(unfinished[-_PROMPT_WORDS:])} " if unfinished else "> "
-        text = self.ask.words(self._invitation(move, task), prompt, limit=MAX_TEXT)
+        text = self.ask.words(self._invitation(task), prompt, limit=MAX_TEXT)
         if reminder := self.table.reminder(move, text):
             say(f"💡 {reminder}")
             say("Type it again, or press Enter to keep your words.", "bold")
@@ -57,23 +94,28 @@ class PersonsTurn:
             return again or text
         return text
 
-    def _invitation(self, move: Action, task: Task) -> Text:
-        game = self.view.game
-        if isinstance(game, RememberView) and task.kind == "retelling":
-            return Text(
-                f"Retell the story: {count(game.length, 'picture')}, in order. The new card comes after.",
-                "bold",
-            )
+    def _invitation(self, task: Task) -> Text:
+        if task.kind == "retelling":
+            pictures_told = count(self.view.pieces, "picture")
+            return Text(f"Retell the story: {pictures_told}, in order. The new card comes after.", "bold")
         if task.kind == "ending":
             return Text(f"Your last card! Give the story a {task.mood} ending.", "bold")
-        begins = move.kind == "lead" or (isinstance(game, RememberView) and not game.length)
-        opening = "Begin a story with " if begins else "Go on with the story, and bring in "
+        opening = "Go on with the story, and bring in " if self.view.pieces else "Begin a story with "
         closing = {"open": "Stop in the middle of a sentence.", "close": "This piece closes the story."}
         pictures = Text(" and ").join(drawing.label(card, colour=False) for card in task.pictures)
         return Text.assemble(opening, pictures, f". {closing.get(task.shape, '')}".rstrip(), style="bold")
 
+    def _hint_move(self) -> Action:
+        hint = self.table.hint()
+        move, cards = hint.action, [self.deck[card] for card in hint.action.cards]
+        verb = {"discard": "Give up", "swap": "Swap", "trade": "Trade"}.get(move.kind, "Try")
+        advice = f"{verb} {listed(map(the, cards))}. " if cards and len(self.moves) > 1 else ""
+        say(f"💡 {advice}{hint.reason}")
+        self.drawing.show_hinted(self.view.game, move)
+        return move
+
     def _hint(self) -> None:
-        move = self.chosen if self.chosen and self.chosen.kind != "retell" else self.chooser.show_hint()
+        move = self.chosen if self.chosen and self.chosen.kind != "retell" else self._hint_move()
         task = self.table.task(move)
         if self.model is None or task is None or task.kind == "retelling":
             return
@@ -90,7 +132,7 @@ class PersonsTurn:
         out.print(drawing.bullets(Text.assemble(i.text, (notes.get(i.source, ""), "dim")) for i in ideas))
 
     def _give_up(self) -> None:
-        if Asker({}).yes("End this game without finishing the story?", default=False):
+        if Questions({}).yes("End this game without finishing the story?", default=False):
             self.table.play(self.view.game.moves[-1])
         raise StartOver
 

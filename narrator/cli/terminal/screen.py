@@ -75,7 +75,7 @@ def _meant(answer: str, names: Collection[str]) -> list[str]:
     return [name for name, wrong in slips.items() if wrong == fewest <= len(name) // 3 and len(answer) > 2]
 
 
-class Asker:
+class Questions:
     """Asks until it has an answer, and obeys a command typed at any question."""
 
     def __init__(self, commands: Mapping[str, Callable[[], None]]) -> None:

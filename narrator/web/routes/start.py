@@ -7,19 +7,17 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Query, Response, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
+from narrator.english import Level
+from narrator.games import Difficulty
 from narrator.models.server import ServerModel
-from narrator.opponents import Difficulty
 from narrator.publish.printables import Part, printable
-from narrator.table import SavedGame, new_plan, saved_games
-from narrator.table.plan import MAX_NAME
-from narrator.telling.cast import CAST
-from narrator.telling.style import Level, Voice
+from narrator.table import MAX_NAME, SavedGame, new_plan, saved_games
+from narrator.telling import CAST, Voice
 from narrator.web.downloads import DownloadStatus
 from narrator.web.policy import document
 from narrator.web.room import InRoom, Purpose
 from narrator.web.uploads import MAX_UPLOAD_BYTES, read_uploads
-from rules import GAMES, GameName, standard_deck
-from rules.series import Scoring
+from rules import DEFAULT_GAME, GAMES, GameName, Scoring, standard_deck
 
 router = APIRouter()
 
@@ -39,7 +37,7 @@ _SHOWN = (
 class NewGame(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    game: GameName = "never-ending"
+    game: GameName = DEFAULT_GAME
     people: list[str] = Field([""], max_length=6)
     players: int | None = Field(None, ge=1, le=6)
     first: int = 0
@@ -137,7 +135,7 @@ def delete_deck(key: str, room: InRoom) -> dict[str, str]:
 def sheets(
     what: Literal["cards", "worksheet"],
     room: InRoom,
-    game: GameName = "never-ending",
+    game: GameName = DEFAULT_GAME,
     deck: str = "",
     seed: int = 0,
 ) -> Response:

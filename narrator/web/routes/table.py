@@ -10,12 +10,12 @@ from pydantic import BaseModel, Field
 from narrator.errors import UserError
 from narrator.publish.pictures import card_svg
 from narrator.publish.storybook import storybook
-from narrator.table import Slap, StaleError, new_plan
+from narrator.table import Offer, Slap, StaleError, new_plan
 from narrator.web.failures import ConflictError, MissingError
 from narrator.web.live import LiveGame
 from narrator.web.policy import document
 from narrator.web.room import InRoom
-from narrator.web.routes.pictures import svg
+from narrator.web.routes.art import svg
 from narrator.web.scene import Json, card_json, scene
 from rules import Action
 
@@ -57,32 +57,31 @@ def _game(key: str, room: InRoom) -> LiveGame:
 Game = Annotated[LiveGame, Depends(_game)]
 
 
-def _moves(game: LiveGame, version: int) -> tuple[Action, ...]:
-    waiting = game.table.waiting
-    view = game.table.view(waiting.seats[0]) if waiting.kind == "move" else None
-    if view is None or view.version != version:
+def _offers(game: LiveGame, version: int) -> tuple[Offer, ...]:
+    view = game.table.view(next(iter(game.table.waiting.seats), None))
+    if view.prompt is None or view.version != version:
         raise StaleError
-    return view.game.moves
+    return view.prompt.offers
 
 
 def _chosen(game: LiveGame, choice: Choice) -> Action:
-    moves = _moves(game, choice.version)
-    if choice.move >= len(moves):
+    offers = _offers(game, choice.version)
+    if choice.move >= len(offers):
         raise UserError("There is no such move.")
-    move = moves[choice.move]
-    return replace(move, picture=choice.picture) if game.table.needs_picture(move) else move
+    offer = offers[choice.move]
+    return replace(offer.move, picture=choice.picture) if offer.invents else offer.move
 
 
 def _done(game: LiveGame) -> Json:
-    game.wake()
+    game.start_computers()
     return {}
 
 
 @router.get("/api/games/{key}")
 def look(key: str, game: Game, room: InRoom, seat: int | None = None) -> Json:
-    game.wake()
-    table = game.table
-    return scene(key, table, seat) | {
+    game.start_computers()
+    table, screen = game.table, game.table.plan.people
+    return scene(key, table.view_for(screen, seat), screen) | {
         "mock": room.model.source == "mock" and table.plan.needs_model,
         "needs_download": bool(table.downloads()),
     }
@@ -90,7 +89,7 @@ def look(key: str, game: Game, room: InRoom, seat: int | None = None) -> Json:
 
 @router.get("/api/games/{key}/pulse")
 def pulse(game: Game) -> Json:
-    game.wake()
+    game.start_computers()
     return {"version": game.table.version, "error": game.error}
 
 
@@ -105,10 +104,10 @@ def play(request: Play, game: Game) -> Json:
 
 @router.post("/api/games/{key}/hint")
 def hint(request: Moment, game: Game) -> Json:
-    moves, found = _moves(game, request.version), game.table.hint()
+    offers, found = _offers(game, request.version), game.table.hint()
     if game.table.version != request.version:
         raise StaleError
-    return {"move": moves.index(found.action), "reason": found.reason}
+    return {"move": [offer.move for offer in offers].index(found.action), "reason": found.reason}
 
 
 @router.post("/api/games/{key}/ideas")
@@ -214,7 +213,7 @@ def card(game: Game, card: Annotated[str, Query(alias="id")]) -> Response:
 
 @router.get("/games/{key}/storybook")
 def book(key: str, game: Game, number: int | None = None, download: bool = False) -> Response:
-    """Of the latest finished game, or game `number` of a series. No sooner: Remember hides its story."""
+    """Of the latest finished game, or game `number` of a series. No sooner: a story may be hidden."""
     finished = dict(enumerate((each for each in game.table.transcripts() if each.finished), 1))
     chosen = finished.get(len(finished) if number is None else number)
     if chosen is None:

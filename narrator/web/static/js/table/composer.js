@@ -49,7 +49,7 @@ function line(sentence, area) {
 }
 
 export function composer(move) {
-  const { cards, open_sentence: sentence, view } = game.scene;
+  const { cards, open_sentence: sentence, pieces } = game.scene;
   const { task } = move;
   const title = heading(move, cards);
   const area = h("textarea", { rows: 2, required: true, enterkeyhint: "send", autocapitalize: sentence ? "none" : "sentences", spellcheck: "false", "aria-label": title, "aria-describedby": "lead advice", "data-next": !move.invents });
@@ -95,8 +95,8 @@ export function composer(move) {
   });
 
   const others = moves(({ index }) => index !== move.index).length > 0;
-  const advice = { retelling: `Bring in ${view.length === 2 ? "both" : `all ${view.length}`} pictures, in order. Your own words are fine.`, ending: "Show the feeling with something that happens." };
-  if (view.length === 1) advice.retelling = "There is one picture so far. Your own words are fine.";
+  const advice = { retelling: `Bring in ${pieces === 2 ? "both" : `all ${pieces}`} pictures, in order. Your own words are fine.`, ending: "Show the feeling with something that happens." };
+  if (pieces === 1) advice.retelling = "There is one picture so far. Your own words are fine.";
   return h("form.stack", { onsubmit: submit, oninput: keep },
     h("div.row.task", (task.cards.length ? task.cards : move.cards).map((card) => tile(cards[card])), h("h2", title)),
     move.invents && field("What does your jolly show?", picture),

@@ -13,11 +13,6 @@ export function scoreTable({ players, series, view }) {
     h("table.scores", h("thead", h("tr", ["Player", ...headings].map((text) => h("th", { scope: "col" }, text)))), h("tbody", players.map(row))));
 }
 
-function explanation({ game, view }) {
-  if (game !== "solo" || !view.outcome.winners.length) return view.outcome.explanation;
-  return view.swaps ? `Every card is in the story, with ${count(view.swaps, "swap")}.` : "Every card is in the story, with no swaps. A perfect game!";
-}
-
 async function playAgain() {
   const reply = await ask("again");
   if (reply) location.assign(`/games/${encodeURIComponent(reply.id)}`);
@@ -30,9 +25,9 @@ export function finale(scene) {
     // The focus rests on the words: a key still being pressed must not leave the page.
     h("div.row.centred", { tabindex: -1, "data-next": true },
       view.outcome.winners.map((seat) => face(players[seat], seat)), h("h2", scene.result)),
-    h("p", explanation(scene)),
+    h("p", scene.explanation),
     scene.story_title && h("p", "Your story is called ", h("b", scene.story_title), " ", scene.mock && h("span.tag", "mock")),
-    (series || ["continue", "pizza"].includes(scene.game)) && scoreTable(scene),
+    (series || scene.traits.collects_cards) && scoreTable(scene),
     series?.result && h("p.note", h("b", `The whole series: ${series.result}`)),
     h("div.row.centred",
       more && button("Next game", () => send("next"), { style: "go", picture: "play" }),

@@ -3,8 +3,8 @@ import { toast } from "../dom.js";
 import { cardBack, cardFace } from "./cards.js";
 import { game } from "./session.js";
 
-/** `playable(card)` lights a card up, `choose(card)` takes it, and `whyNot(card)` explains the others. */
-export function hand(cards, { playable, choose, whyNot, next = true, chosen = [game.picked.card] }) {
+/** `playable(card)` lights a card up, `choose(card)` takes it, and `whyNot(card)` overrides the table's reason for the others. */
+export function hand(cards, { playable, choose, whyNot = (card) => game.scene.prompt.why_not[card], next = true, chosen = [game.picked.card] }) {
   const { scene, picked, before } = game;
   if (scene.view.seat === null) {
     // Face down while the screen changes hands.
@@ -19,7 +19,7 @@ export function hand(cards, { playable, choose, whyNot, next = true, chosen = [g
     const pressed = once && chosen.includes(card);
     return cardFace(scene.cards[card], {
       marks: [fresh, playable(card) ? "playable" : !pressed && "resting", once && card === hinted && !pressed && "hinted"],
-      onclick: () => (playable(card) ? choose(card) : toast(whyNot(scene.cards[card]))),
+      onclick: () => (playable(card) ? choose(card) : toast(whyNot(card))),
       "aria-pressed": pressed,
       "aria-description": playable(card) ? null : "cannot be played now",
       "data-key": `card-${index}`,

@@ -1,32 +1,25 @@
 // The table page: draws each part from the scene, and keeps the keyboard where the next move is.
 import { $, button, dots, fill, h } from "../dom.js";
 import { offerDownload } from "../download.js";
-import { boardGame } from "./board.js";
 import { composer, draftedMove, shelveDraft } from "./composer.js";
-import { continueGame } from "./continue.js";
 import { celebrate, finale } from "./finale.js";
-import { pizzaGame } from "./pizza.js";
-import { rememberGame } from "./remember.js";
 import { seats } from "./seats.js";
 import { follow, game, isOver, moves, pick, refresh, retry } from "./session.js";
 import { drawStory, readNewTurns, thinking } from "./story.js";
 import { drawTools } from "./tools.js";
 import { verdict } from "./verdict.js";
 
-/** Each gives `{ stage, hand, prompt, offers }` for the person's choices so far. */
-const GAMES = { "never-ending": boardGame, solo: boardGame, continue: continueGame, remember: rememberGame, pizza: pizzaGame };
-
 let deskShows = null;
 let downloading = false;
 
 /** The parts that are the same in every game, whenever no person is choosing a move. */
-function waitingParts({ waiting, players, view, game: name }) {
+function waitingParts({ waiting, players, view, traits, judging }) {
   const who = players[waiting.seats[0]]?.name;
-  if (isOver(game.scene)) return { hand: null, prompt: name === "pizza" ? "Well played, everybody!" : "The end!" };
+  if (isOver(game.scene)) return { hand: null, prompt: traits.tells_story ? "The end!" : "Well played, everybody!" };
   if (game.trouble?.retry) return { prompt: "The story is waiting." };
-  if (waiting.kind === "judge") return { prompt: [name === "remember" ? "Checking the retelling" : "Reading the ending", dots()] };
+  if (waiting.kind === "judge") return { prompt: [judging === "retelling" ? "Checking the retelling" : "Reading the ending", dots()] };
   if (waiting.kind === "ruling") return { prompt: players.length > 1 ? "What does everybody think?" : "What do you think?" };
-  if (name === "pizza") return {};
+  if (traits.races) return {};
   if (waiting.kind === "computer") return { prompt: [`${who} is thinking`, dots()] };
   if (waiting.kind !== "move" || view.seat !== null) return {};
   const reveal = () => {
@@ -43,7 +36,7 @@ function drawDesk(scene) {
   if (shows === deskShows) return;
   deskShows = shows;
   if (!move && scene.moves.length) shelveDraft();
-  if (scene.game === "pizza") return;
+  if (!scene.traits.tells_story) return;
   fill($("desk"), move && composer(move), scene.opinion && verdict(scene), isOver(scene) && finale(scene), busy && thinking(scene));
 }
 
@@ -59,7 +52,7 @@ function guideFocus() {
 
 game.draw = () => {
   const { scene } = game;
-  const parts = { ...GAMES[scene.game](scene, game.picked), ...waitingParts(scene) };
+  const parts = { ...game.drawing.draw(scene, game.picked), ...waitingParts(scene) };
   document.body.dataset.game = scene.game;
   document.body.dataset.waiting = scene.waiting.kind;
   document.body.dataset.version = scene.version;
@@ -111,4 +104,8 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-follow();
+import(`../games/${document.querySelector("main").dataset.home}.js`).then((drawing) => {
+  game.drawing = drawing;
+  document.body.classList.toggle("beside-seats", Boolean(drawing.besideSeats));
+  follow();
+});

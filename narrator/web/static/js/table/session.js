@@ -5,6 +5,8 @@ import { toast } from "../dom.js";
 export const path = location.pathname.replace(/\/$/, "");
 
 export const game = {
+  /** The game's own module in ../games. Its `draw(scene, picked)` gives `{ stage, hand, prompt, offers }`. */
+  drawing: null,
   /** What the server last said. */
   scene: null,
   /** What is on the screen, until it is drawn again. New cards are those that it lacks. */
@@ -29,7 +31,7 @@ export async function refresh() {
   if (request !== requests) return;
   const before = game.scene;
   game.scene = scene;
-  if (scene.view.seat === null || scene.game === "pizza") game.revealed = null;
+  if (scene.view.seat === null || scene.traits.races) game.revealed = null;
   if (before?.version !== scene.version || before.view.seat !== scene.view.seat) {
     game.picked = {};
     movedAt = performance.now();

@@ -25,7 +25,7 @@ function entry(turn, scene) {
 }
 
 function entries(scene) {
-  // Once it is over, Remember the Story reads as one story.
+  // Once it is over, retellings would only get in the way.
   const turns = scene.view.outcome ? scene.turns.filter((turn) => turn.kind !== "retell") : scene.turns;
   const all = [];
   for (const turn of turns) {
@@ -36,13 +36,13 @@ function entries(scene) {
     else all.push(next);
   }
   if (all.length) return all;
-  const covered = scene.game === "remember" && scene.view.length > 0;
+  const covered = scene.traits.hides_story && scene.pieces > 0;
   return [h("p.empty", covered ? icon("eye") : image("/art/hero.svg"), covered ? "The story is hidden. Can you remember it?" : "Your story will grow here.")];
 }
 
 export function drawStory(scene) {
-  $("book").hidden = scene.game === "pizza";
-  if (scene.game === "pizza") return;
+  $("book").hidden = !scene.traits.tells_story;
+  if (!scene.traits.tells_story) return;
   // Leave what is unchanged in place, so that a screen reader announces only what is new.
   const [pages, wanted] = [$("pages"), entries(scene)];
   const shown = [...pages.children];
@@ -53,7 +53,7 @@ export function drawStory(scene) {
   if (differs >= 0) pages.scrollTop = pages.scrollHeight;
 
   const last = scene.turns.findLast(isTold);
-  const brief = last && scene.game !== "remember" && !scene.view.outcome;
+  const brief = last && !scene.traits.hides_story && !scene.view.outcome;
   fill($("latest"), brief && [face(scene.players[last.seat], last.seat), h("p", words(last), " ", sourceLabel(last.source))]);
 }
 
@@ -67,13 +67,13 @@ const read = (turn, scene) => speak(capital(turn.text), scene.players[turn.seat]
 
 export function readLastTurn(scene) {
   const last = scene.turns.findLast(isTold);
-  if (last && scene.game !== "pizza") read(last, scene);
+  if (last && scene.traits.tells_story) read(last, scene);
 }
 
 export function readNewTurns(before, scene) {
-  if (!readingAloud() || scene.game === "pizza") return;
+  if (!readingAloud() || !scene.traits.tells_story) return;
   if (!scene.turns.length) return hush();
-  if (scene.view.outcome && scene.game === "remember") return;
+  if (scene.view.outcome && scene.traits.hides_story) return;
   const heard = new Set(before.turns.map(identity));
   for (const turn of scene.turns) if (isTold(turn) && !heard.has(identity(turn))) read(turn, scene);
   if (scene.opinion && !before.opinion) speak(scene.opinion.reason);

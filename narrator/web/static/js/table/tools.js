@@ -7,7 +7,6 @@ import { ask, game, moves, pick, send } from "./session.js";
 import { readLastTurn } from "./story.js";
 
 const KEYS = "Keys: Tab and the arrows move, Enter chooses, and Esc puts a card back.";
-const PIZZA_KEYS = "Keys: each player's slap key is shown beside their card. Then 1, 2 or 3 names the picture.";
 
 async function hint() {
   if (game.picked.move) return offerIdeas();
@@ -35,7 +34,7 @@ function howToPlay() {
     h("ol", { tabindex: -1, autofocus: true }, scene.how_to_play.map((rule) => h("li", rule))),
     Object.entries(scene.options).map(([name, help]) => h("p", h("b", `${capital(name.replaceAll("-", " "))}: `), help)),
     scene.series?.points.length > 0 && scoreTable(scene),
-    h("p.quiet", scene.game === "pizza" ? PIZZA_KEYS : KEYS),
+    h("p.quiet", game.drawing.keys ?? KEYS),
   ], (close) => button("Got it!", close, { style: "go" }));
 }
 
@@ -47,7 +46,7 @@ export function drawTools() {
   document.title = `${scene.title} · Story Narrator`;
   fill($("title"), scene.title, " ", h("small", notes.join(" · ")));
   fill($("tools"),
-    scene.game !== "pizza" && button("Hint", hint, { picture: "hint", disabled: !canHint }),
+    !scene.traits.races && button("Hint", hint, { picture: "hint", disabled: !canHint }),
     button("Undo", undo, { picture: "undo", disabled: !scene.can_undo }),
     button("Read aloud", toggleReading, { picture: "speak", "aria-pressed": readingAloud() }),
     button("How to play", howToPlay, { picture: "help" }));

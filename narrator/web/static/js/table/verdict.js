@@ -3,14 +3,11 @@ import { button, h } from "../dom.js";
 import { tile } from "./cards.js";
 import { send } from "./session.js";
 
-const TELLINGS = 3;
-
 const rule = (label, fits, first) => button(label, () => send("rule", { fits }), first ? { style: "go", "data-next": true } : {});
 
 function ending(scene, turn, player) {
   const { mood } = scene.cards[turn.cards[0]];
-  const left = TELLINGS - scene.view.tellings;
-  const again = left < 1 ? "Try again next turn" : player.person ? "Tell it again" : `${player.name} tries again`;
+  const again = scene.tellings_left < 1 ? "Try again next turn" : player.person ? "Tell it again" : `${player.name} tries again`;
   if (scene.opinion.judged === "match") return [`What a ${mood} ending!`, [rule("Hooray!", null, true), rule("We don't think it fits", false)]];
   if (scene.opinion.judged === "unsure") return [`Is that a ${mood} ending? You decide!`, [rule("Yes, it fits", true, true), rule(again, false)]];
   return [`Not quite a ${mood} ending yet`, [rule(again, null, true), rule("We think it fits", true)]];
@@ -29,12 +26,12 @@ export function verdict(scene) {
   const { seats: [seat] } = scene.waiting;
   const player = scene.players[seat];
   const { judged, reason, tip } = scene.opinion;
-  const [title, buttons] = (scene.game === "remember" ? retelling : ending)(scene, turn, player);
+  const [title, buttons] = (scene.judging === "retelling" ? retelling : ending)(scene, turn, player);
   buttons[0].setAttribute("aria-describedby", "opinion");
   return h("div.stack.verdict",
     h("div.stack", { id: "opinion" },
       h("div.row.task", turn?.cards.map((card) => tile(scene.cards[card])), h("h2", title)),
-      h("p", reason, " ", scene.mock && scene.board && h("span.tag", "mock")),
+      h("p", reason, " ", scene.mock && scene.judging === "ending" && h("span.tag", "mock")),
       tip && judged !== "match" && player.person && h("p.note", tip)),
     h("div.row", buttons));
 }

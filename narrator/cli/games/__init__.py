@@ -1,0 +1,1 @@
+"""A module a game, each with a `DRAWING` for the terminal."""

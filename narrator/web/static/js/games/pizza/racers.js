@@ -1,0 +1,78 @@
+// Each person's place in Pizza!: their card, the slap, and then the naming.
+import { button, h } from "../../dom.js";
+import { cardBack, cardFace } from "../../table/cards.js";
+import { cardOf } from "./race.js";
+import { game } from "../../table/session.js";
+
+const PEEK_MILLISECONDS = 1800;
+
+const people = ({ race }) => Object.keys(race.keys).map(Number);
+const keyOf = ({ race }, seat) => race.keys[seat];
+const keyCap = (key) => h("kbd", { "aria-hidden": true }, key === " " ? "space" : key.toUpperCase());
+
+async function peek(seat) {
+  const { picked } = game;
+  const peeked = { seat, card: await cardOf(seat) };
+  picked.peeked = peeked;
+  game.draw();
+  setTimeout(() => {
+    if (picked.peeked === peeked) delete picked.peeked;
+    game.draw();
+  }, PEEK_MILLISECONDS);
+}
+
+function naming(race, { card, names }) {
+  const option = (word, index) => h("button.button.go",
+    { type: "button", onclick: ({ detail }) => detail > 1 || race.name(word), "data-key": word, "data-name": index + 1 }, keyCap(`${index + 1}`), word);
+  return [
+    cardFace({ ...card, name: "?" }, { "aria-label": card.name }),
+    // The focus goes to the group, so that a second press of the slap key names nothing.
+    h("div.controls.names", { role: "group", "aria-label": "Name your picture", tabindex: -1, "data-next": true, "data-key": "names" }, names.map(option)),
+  ];
+}
+
+function place(scene, { race, peeked }, seat, go) {
+  const { view, players } = scene;
+  const shared = people(scene).length > 1;
+  const whose = (words) => ({ "aria-label": shared ? `${words} ${players[seat].name}` : null, "data-key": `${words} ${seat}` });
+  const claim = race?.claims.get(seat);
+  if (race?.naming === seat) return naming(race, claim);
+
+  const seen = view.seat === seat ? scene.cards[view.hand[0]] : peeked?.seat === seat && peeked.card;
+  const held = view.hand_sizes[seat] > 0 && !claim?.card;
+  const card = !held ? h("p.vacant", view.dealer === seat ? "Dealer" : "No card") : seen ? cardFace(seen) : cardBack();
+  const slap = () => race.slap(seat);
+  // Fingers that land together make no clicks, and a finger that lifts must not press the name that appears under it.
+  const touch = { onpointerdown: slap, ontouchend: (event) => event.preventDefault() };
+  return [
+    shared && held
+      ? h("button.peek", { type: "button", onclick: () => peek(seat), ...whose("Peek") }, card, !seen && h("span.tag", "Peek"))
+      : card,
+    h("div.controls", go,
+      race?.canAnswer(seat) && [
+        h("button.button.go.big.slap", { type: "button", onclick: slap, "data-next": !shared, ...touch, ...whose("Slap!") }, "Slap!", keyCap(keyOf(scene, seat))),
+        button("Not mine", () => race.hold(seat), whose("Not mine")),
+      ],
+      shared && held && !race && h("p.key", "Your key: ", h("kbd", keyOf(scene, seat).toUpperCase()))),
+  ];
+}
+
+export function racers(scene, picked, go) {
+  const shared = people(scene).length > 1;
+  return people(scene).map((seat) => h("div.racer", { class: shared && "shared" }, shared && h("b", scene.players[seat].name), place(scene, picked, seat, go)));
+}
+
+addEventListener("keydown", (event) => {
+  const { race } = game.picked;
+  if (!race || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+  const key = event.key.toLowerCase();
+  // The space bar still presses any other button that has the focus.
+  if (key === " " && event.target.matches("button:not(.slap), a")) return;
+  const seat = people(game.scene).find((each) => keyOf(game.scene, each) === key);
+  if (seat !== undefined) {
+    event.preventDefault();
+    if (!event.repeat) race.slap(seat);
+  } else if (/^[1-3]$/.test(key)) {
+    document.querySelector(`[data-name="${key}"]`)?.click();
+  }
+});
