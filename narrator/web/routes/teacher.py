@@ -34,7 +34,7 @@ MARKS_A_REPLY = 200
 _MEDIA = {"csv": "text/csv", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
 
 
-class Ending(BaseModel):
+class PastedEnding(BaseModel):
     text: str = Field(max_length=MAX_TEXT_CHARS)
     card: Mood
     story: str = Field("", max_length=MAX_TEXT_CHARS)
@@ -103,7 +103,7 @@ def desk(room: InRoom) -> dict[str, object]:
 
 
 @router.post("/api/check")
-async def check(ending: Ending, room: InRoom) -> dict[str, object]:
+async def check(ending: PastedEnding, room: InRoom) -> dict[str, object]:
     def judge() -> dict[str, object]:
         room.require_judge()
         verdict = room.judge.check(ending.text, ending.card, ending.story)
@@ -167,7 +167,7 @@ def progress(key: str, room: InRoom, start: Annotated[int, Query(ge=0)] = 0) -> 
 
 
 @router.post("/api/classes/{key}/retry")
-def retry(key: str, room: InRoom) -> dict[str, str]:
+def retry_marking(key: str, room: InRoom) -> dict[str, str]:
     room.markings.get(key).retry()
     return {}
 
@@ -188,7 +188,7 @@ def delete_class(key: str, room: InRoom) -> dict[str, str]:
 
 
 @router.get("/classes/{key}/marks.{kind}")
-def download(key: str, kind: Literal["csv", "xlsx"], room: InRoom) -> Response:
+def download_marks(key: str, kind: Literal["csv", "xlsx"], room: InRoom) -> Response:
     sheet, marks = room.markings.get(key).finished()
     return Response(export(sheet, marks, kind), 200, attachment(f"{sheet.title}-marked.{kind}"), _MEDIA[kind])
 
