@@ -29,7 +29,7 @@ from narrator.classroom.sheet import (
     read_verdict,
 )
 from narrator.errors import UserError
-from narrator.files import MAX_ROWS, Table, TableRow, TooManyRows, UnsavedFormula, cell_text, regularity
+from narrator.files import MAX_ROWS, CellTable, TableRow, TooManyRows, UnsavedFormula, cell_text, regularity
 from narrator.judging import read_mood, worrying_words
 from rules.cards import MOODS
 
@@ -49,7 +49,7 @@ _NO_WORK = re.compile(
 )
 
 
-def separator_fit(table: Table, options: SheetOptions) -> tuple[int, ...]:
+def separator_fit(table: CellTable, options: SheetOptions) -> tuple[int, ...]:
     """Endings are full of commas, so the header decides; rows of one width only break a tie."""
     header = find_header(table.rows, options)
     later = [str(cell) for row in table.rows for cell in row.cells[1:]]
@@ -59,12 +59,12 @@ def separator_fit(table: Table, options: SheetOptions) -> tuple[int, ...]:
     return header.roles if header else 0, -1 if punctuation else regularity(table)[0]
 
 
-def has_class_header(table: Table, options: SheetOptions) -> bool:
+def has_class_header(table: CellTable, options: SheetOptions) -> bool:
     header = find_header(table.rows, options)
     return header is not None and header.roles > 1 and header.position < len(table.rows) - 1
 
 
-def read_class_table(table: Table, name: str, options: SheetOptions) -> Sheet:
+def read_class_table(table: CellTable, name: str, options: SheetOptions) -> Sheet:
     notes = list(table.notes)
     if table.separator and not has_class_header(table, options):
         table = _typed_list(table) or table
@@ -115,7 +115,7 @@ def read_class_table(table: Table, name: str, options: SheetOptions) -> Sheet:
     )
 
 
-def _typed_list(table: Table) -> Table | None:
+def _typed_list(table: CellTable) -> CellTable | None:
     """Lines such as "Ann: The kite fell." or "Ann - sad - The kite fell.", cut into cells."""
     lines = {row.number: table.separator.join(map(str, row.cells)).strip() for row in table.rows}
     found = {number: m for number, line in lines.items() if (m := _TYPED_LINE.match(line[:200]))}
@@ -129,7 +129,7 @@ def _typed_list(table: Table) -> Table | None:
 
 
 def _split_header(
-    table: Table, name: str, options: SheetOptions, notes: list[str]
+    table: CellTable, name: str, options: SheetOptions, notes: list[str]
 ) -> tuple[list[str], list[TableRow]]:
     if not table.rows:
         raise UserError(f"{name} is empty.")

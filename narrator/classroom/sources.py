@@ -15,7 +15,7 @@ from narrator.classroom.sheet import ChoiceNeeded, Sheet, SheetOptions, counted,
 from narrator.errors import UserError
 from narrator.files import (
     MAX_ROWS,
-    Table,
+    CellTable,
     TableRow,
     cell_text,
     check_size,
@@ -85,7 +85,7 @@ def _with_cards(sheet: Sheet, options: SheetOptions) -> Sheet:
     return sheet
 
 
-def _is_class_table(table: Table, options: SheetOptions) -> bool:
+def _is_class_table(table: CellTable, options: SheetOptions) -> bool:
     """Not a worksheet's box for the name and the date."""
     if has_class_header(table, options):
         try:
@@ -95,13 +95,13 @@ def _is_class_table(table: Table, options: SheetOptions) -> bool:
     return len(table.rows) > 1 and "Name" in (guess_headers(table.rows) or ())
 
 
-def _read_one_table(tables: list[Table], name: str, options: SheetOptions) -> Sheet:
+def _read_one_table(tables: list[CellTable], name: str, options: SheetOptions) -> Sheet:
     used = [table for table in tables if table.rows]
     if wanted := options.worksheet.strip().lower():
         found = [table for table in used if table.title.strip().lower() == wanted]
         question = f"{name} has no worksheet {in_quotes(options.worksheet)}."
     else:
-        found = [table for table in used if has_class_header(table, options)] or used or [Table([])]
+        found = [table for table in used if has_class_header(table, options)] or used or [CellTable([])]
         question = f"{name} has more than one worksheet to mark."
     if len(found) != 1:
         raise ChoiceNeeded(question, "worksheet", (table.title for table in found or used))
@@ -153,7 +153,7 @@ def _read_pupil_files(files: _Files, name: str, options: SheetOptions, *, check:
         check_size(size, f"The writing in {name}")
     # The columns that no file fills would only clutter the marks.
     kept = [c for c in range(len(_HEADERS)) if c < 3 or any(row.cells[c] for row in rows[1:])]
-    table = Table([replace(row, cells=tuple(row.cells[c] for c in kept)) for row in rows])
+    table = CellTable([replace(row, cells=tuple(row.cells[c] for c in kept)) for row in rows])
     sheet = read_class_table(
         table, name, options.model_copy(update={"ending_column": options.ending_column or "$C"})
     )

@@ -8,7 +8,7 @@ from narrator.decks.listed_words import EMOJI, MAX_WORDS, field, group, is_unuse
 from narrator.decks.typed_lines import Rows, sift, split_lines, without_comments, word_fields
 from narrator.english import base_forms
 from narrator.errors import UserError
-from narrator.files import MAX_COLUMNS, Table, read_separated
+from narrator.files import MAX_COLUMNS, CellTable, read_separated
 
 _IMAGE = re.compile(r"data:.*|.*\.(?:png|jpe?g|gif|webp|svg)", re.IGNORECASE)
 MAX_ROWS = 3 * MAX_WORDS
@@ -39,7 +39,7 @@ class ListReader:
                 return self.read_table(table)
         return self._read(split_lines(lines))
 
-    def read_table(self, table: Table) -> None:
+    def read_table(self, table: CellTable) -> None:
         self.notes += table.notes
         rows = _rows(table)
         self._read(
@@ -122,7 +122,7 @@ class ListReader:
                     yield number, {**label, **(beside if len(wordy) == 1 else {}), **fields}
 
 
-def _rows(table: Table) -> Rows:
+def _rows(table: CellTable) -> Rows:
     return [(row.number, list(row.texts)) for row in table.rows if any(row.texts)]
 
 
@@ -130,7 +130,7 @@ def _filled(row: list[str]) -> list[str]:
     return [cell for cell in row if cell]
 
 
-def _is_even(table: Table) -> bool:
+def _is_even(table: CellTable) -> bool:
     """A typed list may be saved as .csv too."""
     return not any("meaning" in word_fields(row.text(0)) and len(row.cells) > 1 for row in table.rows)
 

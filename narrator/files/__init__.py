@@ -1,19 +1,19 @@
 """The one reader of the text, tables and Word files that users bring, and writing without loss."""
 
+from narrator.files.decoding import decode, encoding_note
 from narrator.files.disk import MAX_FILE_BYTES, check_size, read_file, write_whole
-from narrator.files.formats import file_kind, read_tables
+from narrator.files.kinds import file_kind, read_tables
 from narrator.files.separated import read_separated, regularity
 from narrator.files.tables import (
     MAX_COLUMNS,
     MAX_ROWS,
     Cell,
-    Table,
+    CellTable,
     TableRow,
     TooManyRows,
     UnsavedFormula,
     cell_text,
 )
-from narrator.files.text import decode, encoding_note
 from narrator.files.word import WordFile, read_word
 
 __all__ = [
@@ -21,7 +21,7 @@ __all__ = [
     "MAX_FILE_BYTES",
     "MAX_ROWS",
     "Cell",
-    "Table",
+    "CellTable",
     "TableRow",
     "TooManyRows",
     "UnsavedFormula",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from narrator.errors import UserError
-from narrator.files.tables import MAX_COLUMNS, Cell, Table, TableRow, TooManyRows, too_many_columns
+from narrator.files.tables import MAX_COLUMNS, Cell, CellTable, TableRow, TooManyRows, too_many_columns
 
 _OBJECT_START = re.compile(r"^(?=[ \t[]*+\{)", re.MULTILINE)
 _NOT_DATA = ("//", "#", "```")
@@ -16,7 +16,7 @@ def looks_like_json(text: str) -> bool:
     return re.match(r'(?:\s*+(?://|#|```).*+)*+\s*+\[?\s*+\{\s*+"', text) is not None
 
 
-def read_json_lines(text: str, name: str, max_rows: int) -> Table:
+def read_json_lines(text: str, name: str, max_rows: int) -> CellTable:
     columns: dict[str, str] = {}
     rows: list[TableRow] = []
     for unit, number, record in _records(text):
@@ -32,7 +32,7 @@ def read_json_lines(text: str, name: str, max_rows: int) -> Table:
         rows.append(TableRow(number, tuple(cells.get(key, "") for key in columns.values()), unit=unit))
     if not columns:
         raise UserError(f'{name} holds no JSON object. Each line should be like {{"text": …}}.')
-    return Table([TableRow(0, tuple(columns.values()), unit="the keys"), *rows])
+    return CellTable([TableRow(0, tuple(columns.values()), unit="the keys"), *rows])
 
 
 def _records(text: str) -> Iterator[tuple[str, int, object]]:

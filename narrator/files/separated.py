@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from narrator.files.tables import MAX_COLUMNS, MAX_ROWS, Table, TableRow, filled
+from narrator.files.tables import MAX_COLUMNS, MAX_ROWS, CellTable, TableRow, filled
 
-Fit = Callable[[Table], tuple[int, ...]]
+Fit = Callable[[CellTable], tuple[int, ...]]
 """How well a separator has cut a file's first rows. The highest wins."""
 
 _SEPARATORS = "\t;,|"
@@ -15,16 +15,16 @@ _SAMPLE_CHARS, _SAMPLE_ROWS = 100_000, 100
 _DECLARED = re.compile(r'"?sep=([^\w\n])"?[^\w\n]*\n', re.IGNORECASE)
 
 
-def regularity(table: Table) -> tuple[int, ...]:
+def regularity(table: CellTable) -> tuple[int, ...]:
     """How many rows were cut into the same number of cells, and how many were cut at all."""
     widths = Counter(len(row.cells) for row in table.rows if len(row.cells) > 1)
     return max(widths.values(), default=0), widths.total()
 
 
-def read_separated(text: str, name: str, *, max_rows: int = MAX_ROWS, fit: Fit = regularity) -> Table:
-    def sample(separator: str) -> Table:
+def read_separated(text: str, name: str, *, max_rows: int = MAX_ROWS, fit: Fit = regularity) -> CellTable:
+    def sample(separator: str) -> CellTable:
         rows = islice(_rows(text[:_SAMPLE_CHARS], separator, []), _SAMPLE_ROWS)
-        return Table(list(rows), separator=separator)
+        return CellTable(list(rows), separator=separator)
 
     if declared := _DECLARED.match(text):
         separator, text = declared[1], text[declared.end() :]
@@ -32,7 +32,7 @@ def read_separated(text: str, name: str, *, max_rows: int = MAX_ROWS, fit: Fit =
         separator = max(map(sample, _SEPARATORS), key=fit).separator
     notes: list[str] = []
     rows = filled(_rows(text, separator, notes), name, max_rows)
-    return Table(rows, separator=separator, notes=tuple(notes))
+    return CellTable(rows, separator=separator, notes=tuple(notes))
 
 
 def _rows(text: str, separator: str, notes: list[str]) -> Iterator[TableRow]:

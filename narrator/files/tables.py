@@ -53,7 +53,7 @@ class TableRow:
 
 
 @dataclass(frozen=True)
-class Table:
+class CellTable:
     rows: list[TableRow]
     """No empty ones."""
     title: str = ""

@@ -12,7 +12,7 @@ from defusedxml.ElementTree import fromstring
 
 from narrator.errors import UserError
 from narrator.files.disk import open_archive
-from narrator.files.tables import MAX_ROWS, Table, TableRow, filled
+from narrator.files.tables import MAX_ROWS, CellTable, TableRow, filled
 
 MAIN_PART = re.compile(r"word/document\d*\.xml")
 _MARGIN_PART = re.compile(r"word/(?:header|footer)\d*\.xml")
@@ -28,7 +28,7 @@ class WordFile:
     margins: str
     """The page headers and footers."""
     struck_out: str
-    tables: list[Table]
+    tables: list[CellTable]
 
 
 def read_word(data: bytes, name: str, *, max_rows: int = MAX_ROWS) -> WordFile:
@@ -41,7 +41,7 @@ def read_word(data: bytes, name: str, *, max_rows: int = MAX_ROWS) -> WordFile:
             fromstring(archive.read(part)) for part in filter(_MARGIN_PART.fullmatch, archive.namelist())
         ]
         tables = [
-            Table(filled(_rows(table), name, max_rows), title=f"table {number}")
+            CellTable(filled(_rows(table), name, max_rows), title=f"table {number}")
             for number, table in enumerate(_within(body, "tbl"), 1)
         ]
         struck = (run for run in body.iterfind(".//{*}r") if _is_struck(run))

@@ -9,7 +9,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from narrator.errors import UserError
 from narrator.files.disk import damaged, open_archive
-from narrator.files.tables import Cell, Table, TableRow, UnsavedFormula, filled
+from narrator.files.tables import Cell, CellTable, TableRow, UnsavedFormula, filled
 
 _MAX_AREA = 8_000_000
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*+(?<!/)>(?!</)')
@@ -22,12 +22,12 @@ _FORMULA_MARK = "\ue000="
 _CALCULATION = re.compile(r"$|[\w.]+\(|(?:[^ ]*!|'.*'!)?\$?[A-Z]{1,3}\$?\d+ ?(?:$|[-+*/&:])")
 
 
-def read_workbook(data: bytes, name: str, max_rows: int) -> list[Table]:
+def read_workbook(data: bytes, name: str, max_rows: int) -> list[CellTable]:
     zipped = data.startswith(b"PK")
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(_prepared(data, name) if zipped else data)) as book:
             return [
-                Table(
+                CellTable(
                     filled(_rows(book.get_sheet_by_name(sheet.name)), name, max_rows) if shown else [],
                     title=sheet.name,
                     hidden=not shown,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from narrator.errors import UserError
-from narrator.files import Table, TableRow, read_file, read_tables, regularity
+from narrator.files import CellTable, TableRow, read_file, read_tables, regularity
 from narrator.judging.moods import read_mood
 from narrator.judging.verdict import Label
 from rules.cards import Mood
@@ -48,7 +48,7 @@ def _is_header(row: TableRow) -> bool:
     return {"text", "label"} <= {text.lower() for text in row.texts}
 
 
-def _fit(table: Table) -> tuple[int, ...]:
+def _fit(table: CellTable) -> tuple[int, ...]:
     return any(map(_is_header, table.rows)), *regularity(table)
 
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 from typing import Literal
 
 from narrator.errors import UserError
+from narrator.files.decoding import decode, encoding_note
 from narrator.files.disk import open_archive
 from narrator.files.jsonlines import looks_like_json, read_json_lines
 from narrator.files.separated import Fit, read_separated, regularity
-from narrator.files.tables import MAX_ROWS, Table
-from narrator.files.text import decode, encoding_note
+from narrator.files.tables import MAX_ROWS, CellTable
 from narrator.files.word import MAIN_PART, read_word
 from narrator.files.workbook import read_workbook
 
@@ -37,7 +37,9 @@ def file_kind(data: bytes, name: str) -> Literal["text", "workbook", "word"]:
     raise UserError(f"{name} is not a workbook or a Word file. {advice}")
 
 
-def read_tables(data: bytes, name: str, *, max_rows: int = MAX_ROWS, fit: Fit = regularity) -> list[Table]:
+def read_tables(
+    data: bytes, name: str, *, max_rows: int = MAX_ROWS, fit: Fit = regularity
+) -> list[CellTable]:
     """A workbook's sheets, a Word file's tables, or the one table of separated text or JSON."""
     kind = file_kind(data, name)
     if kind == "workbook":
