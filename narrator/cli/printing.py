@@ -1,6 +1,5 @@
 """`narrator print`: cards, board, rules and worksheets."""
 
-import random
 import sys
 import webbrowser
 from itertools import count
@@ -12,14 +11,18 @@ import typer
 from narrator.cli.common import notice
 from narrator.decks import load_deck
 from narrator.errors import UserError
+from narrator.files import write_whole
+from narrator.judging import read_mood
 from narrator.publish.printables import Part, Size, printable
-from rules import DEFAULT_GAME, GAMES, standard_deck
+from narrator.publish.worksheet import new_hand_number
+from rules import DEFAULT_GAME, GAMES, MOODS, standard_deck
 
 
 def print_cards(
     game: Annotated[str, typer.Argument(metavar="GAME", help=f"One of: {', '.join(GAMES)}.")] = DEFAULT_GAME,
     deck: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Your own deck: a word list, CSV or TOML file.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Your own deck: a word list, spreadsheet or TOML file."),
     ] = None,
     cards: Annotated[bool, typer.Option("--cards", help="The cards to cut out.")] = False,
     board: Annotated[bool, typer.Option("--board", help="The board.")] = False,
@@ -34,6 +37,13 @@ def print_cards(
         int | None,
         typer.Option(metavar="N", min=0, help="The worksheet with this hand. Same number, same hand."),
     ] = None,
+    ending: Annotated[
+        str | None,
+        typer.Option(metavar="MOOD", help="The worksheet's End card: happy, sad, scary or surprise."),
+    ] = None,
+    opening: Annotated[
+        str, typer.Option(metavar="TEXT", help="The words that the worksheet's story begins with.")
+    ] = "",
     size: Annotated[Size, typer.Option(help="With small, the board fits on one sheet.")] = "large",
     backs: Annotated[bool, typer.Option("--backs", help="Card backs, for printing on both sides.")] = False,
     out: Annotated[
@@ -49,7 +59,7 @@ def print_cards(
         "cards": cards,
         "board": board,
         "rules": rules,
-        "worksheet": worksheet or answer or seed is not None,
+        "worksheet": worksheet or answer or seed is not None or bool(ending or opening),
         "answer": answer,
     }
     if game not in GAMES:
@@ -58,17 +68,19 @@ def print_cards(
     parts = [part for part, asked in wanted.items() if asked]
     if backs and parts and not cards:
         raise UserError("--backs puts backs on the cards, so add --cards too.")
-    hand = random.randrange(1, 10_000) if seed is None else seed
+    mood = read_mood(ending or "")
+    if ending is not None and mood is None:
+        raise UserError(f"There is no {ending!r} ending. Choose from {', '.join(MOODS)}.")
+    hand = new_hand_number() if seed is None else seed
     chosen = load_deck(deck, game) if deck else standard_deck(GAMES[game].family)
-    page = printable(chosen, parts, size=size, backs=backs, seed=hand).encode()
+    page = printable(chosen, parts, size=size, backs=backs, seed=hand, ending=mood, opening=opening).encode()
 
     if out is None and _piped():
         typer.echo(page, nl=False)
     else:
         name = f"worksheet-{hand}" if wanted["worksheet"] else f"{game}-{'-'.join(parts) or 'set'}"
         target = _target(out or Path(), name)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(page)
+        write_whole(target, page)
         notice(f"Saved {target}. Print it from your browser, at 100% scale.")
         if out is None:
             webbrowser.open(target.resolve().as_uri())

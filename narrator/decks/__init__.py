@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 from narrator.decks.building import WordList, build
 from narrator.decks.images import Images
 from narrator.decks.listed_words import MAX_WORDS, ListedWord, listed_word, too_many_words
+from narrator.decks.shelf import discard, is_word_list, keep, kept_lists, laid_out
 from narrator.decks.toml_decks import JSON_START, read_document
 from narrator.decks.word_lists import MAX_ROWS, ListReader
 from narrator.errors import UserError
@@ -14,7 +15,18 @@ from narrator.files import TooManyRows, decode, encoding_note, file_kind, read_f
 from narrator.text import one_line
 from rules import Deck, SetupError, find_game, new_setup
 
-__all__ = ["WordList", "build_deck", "load_deck", "load_words", "read_words"]
+__all__ = [
+    "WordList",
+    "build_deck",
+    "discard",
+    "is_word_list",
+    "keep",
+    "kept_lists",
+    "laid_out",
+    "load_deck",
+    "load_words",
+    "read_words",
+]
 
 _MAX_TEXT = 1_000_000
 _MAX_LINES = 20_000

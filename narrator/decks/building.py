@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 
 from narrator.decks.guessing import built_in, guess_emoji, guess_kind, guess_parts, guess_phrase
-from narrator.decks.listed_words import ListedWord
+from narrator.decks.listed_words import ListedWord, group, listed_word
+from narrator.decks.typed_lines import word_fields
 from narrator.english import SMALL_WORDS, base_forms, is_named, part_of_speech
 from narrator.errors import UserError
 from rules import COLOURS, Card, Colour, Deck, Game, standard_deck
@@ -29,6 +30,39 @@ class WordList:
     """No word twice."""
     notes: list[str]
     """What was left out or guessed, for the user."""
+
+    def to_json(self) -> dict[str, object]:
+        """As it is kept, with each part of speech settled. `read_words` reads it back."""
+        return {"version": 2, "name": self.title, "cards": [_without_place(word) for word in self._settled()]}
+
+    def corrected(self, number: int, change: str) -> "WordList":
+        """With one card changed by "remove", a part of speech, or a line such as "lava - melted rock"."""
+        words = self._settled()
+        if not 1 <= number <= len(words):
+            raise UserError(f"There is no card {number}.")
+        old, where = words.pop(number - 1), f"Card {number}"
+        if change.lower() != "remove":
+            fields = (
+                {"name": old.name, **group(change)}
+                if "part_of_speech" in group(change)
+                else word_fields(change)
+            )
+            new = listed_word(where, fields)
+            if any(word.name.casefold() == new.name.casefold() for word in words):
+                raise UserError(f"{where}: there is already a card for {new.name}.")
+            if new.name == old.name:
+                part, meaning = new.part_of_speech or old.part_of_speech, new.meaning or old.meaning
+                new = replace(old, meaning=meaning, colour=new.colour or old.colour)
+                if part != old.part_of_speech:
+                    new = replace(new, part_of_speech=part, kind=None, phrase="", noun="")
+            words.insert(number - 1, new)
+        return replace(self, words=words)
+
+    def _settled(self) -> list[ListedWord]:
+        return [
+            replace(word, name=card.name, part_of_speech=card.part_of_speech)
+            for word, card in zip(self.words, self.cards(), strict=True)
+        ]
 
     def cards(self) -> list[Card]:
         """A card for each word, with its part of speech. Colours come with the game."""
@@ -81,6 +115,10 @@ class WordList:
                 )
             )
         return cards
+
+
+def _without_place(word: ListedWord) -> dict[str, object]:
+    return {name: value for name, value in asdict(word).items() if name != "where"}
 
 
 def _is_common(word: str) -> bool:

@@ -1,6 +1,7 @@
 """Filling in the templates of self-contained pages."""
 
 import base64
+import hashlib
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -9,6 +10,10 @@ from markupsafe import Markup
 from narrator.publish import pictures
 from narrator.publish.palette import PALETTE, css_variables, font_bytes
 from narrator.text import printable
+
+PRINT_SCRIPT = 'document.getElementById("print").onclick = () => print();'
+PRINT_SCRIPT_SOURCE = f"'sha256-{base64.b64encode(hashlib.sha256(PRINT_SCRIPT.encode()).digest()).decode()}'"
+"""For a content security policy that lets the Print button work, and no other script."""
 
 
 def render(template: str, **values: object) -> str:
@@ -29,6 +34,8 @@ def _environment() -> Environment:
     environment.globals.update(
         pictures=pictures,
         palette=PALETTE,
+        print_script=Markup(PRINT_SCRIPT),
+        print_script_source=Markup(PRINT_SCRIPT_SOURCE),
         css_variables=Markup(css_variables()),
         font=Markup(base64.b64encode(font_bytes()).decode()),
     )

@@ -7,7 +7,9 @@ from typing import Literal, TypeVar
 from narrator.errors import UserError
 from narrator.publish.pages import render
 from narrator.publish.worksheet import deal_worksheet
+from narrator.text import one_line
 from rules import GAMES, Board, Deck, standard_board
+from rules.cards import Mood
 from rules.deck import Family
 
 Part = Literal["cards", "board", "rules", "worksheet", "answer"]
@@ -18,6 +20,7 @@ T = TypeVar("T")
 _WIDTH, _HEIGHT = 188, 244
 # Room round a card, so that one cut by a child still sits inside its space.
 _SLACK = 2
+_MAX_OPENING = 500
 _CARD_SIZES: dict[tuple[Family, Size], tuple[float, float]] = {
     ("board", "large"): (44, 44),
     ("board", "small"): (24.5, 24.5),
@@ -40,12 +43,19 @@ def printable(
     size: Size = "large",
     backs: bool = False,
     seed: int = 0,
+    ending: Mood | None = None,
+    opening: str = "",
 ) -> str:
     """One HTML page of sheets to print. With no `parts`, all that it takes to play with the deck."""
     has_board = deck.family == "board"
     if not has_board and {"board", "answer"} & set(parts):
         raise UserError(
             "Only Never Ending Stories and Solo Stories have a board, and an answer to show on it."
+        )
+    opening = one_line(opening)
+    if len(opening) > _MAX_OPENING:
+        raise UserError(
+            f"The opening has {len(opening)} characters, and a worksheet has room for {_MAX_OPENING}."
         )
     parts = parts or (("cards", "board", "rules") if has_board else ("cards", "rules"))
     width, height = _CARD_SIZES[deck.family, size]
@@ -64,9 +74,10 @@ def printable(
         space=space,
         card_sheets=_in_groups([deck[card] for card in deck.ids], across * down),
         board=board,
+        opening=opening,
         pieces=_cut_up(board, int(_WIDTH // space)),
         games=[game for game in GAMES.values() if game.family == deck.family],
-        worksheet=deal_worksheet(deck, seed) if {"worksheet", "answer"} & set(parts) else None,
+        worksheet=deal_worksheet(deck, seed, ending) if {"worksheet", "answer"} & set(parts) else None,
     )
 
 

@@ -58,7 +58,8 @@ def create_app(model: Model, watcher: PageWatcher | None = None, *, pace: float 
     app.mount("/static", StaticFiles(directory=_STATIC))
     answer_failures(app)
     uploads = dict.fromkeys(
-        ("/api/classes", "/api/classes/preview", "/api/decks"), MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES
+        ("/api/classes", "/api/classes/preview", "/api/decks", "/api/decks/read"),
+        MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES,
     )
     app.add_middleware(Guards, upload_limits=uploads)
     return app

@@ -1,41 +1,50 @@
 """The decks to choose from: the themed ones that ship, and those that users have added."""
 
-import hashlib
-import shutil
-import tempfile
-import threading
-from contextlib import suppress
+from collections import Counter
+from functools import lru_cache
 from pathlib import Path
 
-from narrator.decks import load_deck
+from narrator.decks import discard, is_word_list, keep, kept_lists, laid_out, load_deck, load_words
 from narrator.errors import UserError
-from narrator.settings import home
 from narrator.web.failures import MissingError
-from narrator.web.uploads import unpack
 from rules import Deck
 
-_LISTS = (".txt", ".csv", ".tsv", ".toml")
-_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
 # A wheel carries the themed decks inside the package, and a checkout has them among the examples.
 _THEMED = (Path(__file__).with_name("themed"), Path(__file__).parents[2] / "examples" / "decks")
 
 
-def _is_list(path: Path) -> bool:
-    return path.suffix.lower() in _LISTS
+def _name_of(path: Path) -> str:
+    return path.stem.replace("-", " ").replace("_", " ")
+
+
+@lru_cache(maxsize=256)
+def _described(path: Path) -> tuple[str, str]:
+    """A kept list's title and first words. Its folder is named after its contents, so it never changes."""
+    try:
+        listed = load_words(path)
+    except UserError:
+        return _name_of(path), ""  # playing it will say why
+    return listed.title, ", ".join(word.name for word in listed.words[:3]) + "…"
 
 
 class DeckShelf:
-    def __init__(self) -> None:
-        self._root = home() / "decks"
-        self._lock = threading.Lock()
-
     def files(self) -> dict[str, Path]:
         """By the key that a page knows each by. Users' own begin with "own-"."""
-        themed = next((folder for folder in _THEMED if folder.is_dir()), None)
-        found = {path.stem: path for path in sorted(themed.iterdir()) if _is_list(path)} if themed else {}
-        return found | {
-            path.parent.name: path for path in sorted(self._root.glob("own-*/*")) if _is_list(path)
-        }
+        themed = next((sorted(folder.iterdir()) for folder in _THEMED if folder.is_dir()), [])
+        return {path.stem: path for path in themed if is_word_list(path)} | kept_lists()
+
+    def menu(self) -> list[dict[str, object]]:
+        """No two have the same name."""
+        seen: Counter[str] = Counter()
+        decks: list[dict[str, object]] = []
+        for key, path in self.files().items():
+            own = key.startswith("own-")
+            name, words = _described(path) if own else (_name_of(path), "")
+            seen[name.casefold()] += 1
+            number = seen[name.casefold()]
+            name = f"{name} ({number})" if number > 1 else name
+            decks.append({"id": key, "name": name, "own": own, "words": words})
+        return decks
 
     def load(self, key: str, game: str, players: int | None = None) -> Deck | None:
         """None for the empty key, which is the game's own deck."""
@@ -45,27 +54,19 @@ class DeckShelf:
             raise MissingError("That deck is not here any more. Add its file again.")
         return load_deck(self.files()[key], game, players)
 
+    def read(self, files: dict[str, bytes]) -> dict[str, object]:
+        """What a word list holds, for correction. Nothing is kept."""
+        with laid_out(files) as path:
+            listed = load_words(path)
+        return {"deck": listed.to_json(), "notes": listed.notes}
+
     def add(self, files: dict[str, bytes], game: str, players: int | None) -> str:
         """A word list and the pictures that it names. Kept only if `game` can be played with it."""
-        lists = [name for name in files if Path(name).suffix.lower() not in _IMAGES]
-        if len(lists) != 1 or not _is_list(Path(lists[0])):
-            raise UserError(
-                "Choose one word list (.txt, .csv, .tsv or .toml), along with any pictures that it names."
-            )
-        key = f"own-{hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:16]}"
-        self._root.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=self._root, prefix=".") as scratch:
-            folder = Path(scratch) / key
-            unpack(files, folder)
-            load_deck(folder / lists[0], game, players)
-            with self._lock:
-                if not (self._root / key).exists():
-                    folder.rename(self._root / key)
-        return key
+        with laid_out(files) as path:
+            load_deck(path, game, players)
+            return keep(path).parent.name
 
     def delete(self, key: str) -> None:
-        path = self.files().get(key)
-        if path is None or path.parent.parent != self._root:
+        if key not in (kept := kept_lists()):
             raise MissingError("That is not one of your own decks.")
-        with suppress(FileNotFoundError):
-            shutil.rmtree(path.parent)
+        discard(kept[key])

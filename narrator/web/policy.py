@@ -7,6 +7,8 @@ from urllib.parse import quote
 
 from starlette.responses import HTMLResponse
 
+from narrator.publish.pages import PRINT_SCRIPT_SOURCE
+
 _LOCKED = "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 PAGE_POLICY = (
     f"{_LOCKED}; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; connect-src 'self'; "
@@ -20,8 +22,9 @@ def attachment(filename: str) -> dict[str, str]:
 
 
 def document(html: str, save_as: str | None = None) -> HTMLResponse:
-    """A self-contained page such as a storybook. It may use exactly its own style sheets, and no script."""
+    """A self-contained page such as a storybook. It may use its own style sheets and the Print button."""
     digests = (hashlib.sha256(css.replace("\r\n", "\n").encode()).digest() for css in _STYLE.findall(html))
     styles = " ".join(f"'sha256-{base64.b64encode(digest).decode()}'" for digest in digests) or "'none'"
-    headers = {"Content-Security-Policy": f"{_LOCKED}; style-src {styles}; img-src data:; font-src data:"}
+    policy = f"{_LOCKED}; script-src {PRINT_SCRIPT_SOURCE}; style-src {styles}; img-src data:; font-src data:"
+    headers = {"Content-Security-Policy": policy}
     return HTMLResponse(html, headers=headers | (attachment(save_as) if save_as else {}))

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from narrator.decks import build_deck, read_words
 from narrator.publish.printables import printable
 from narrator.publish.storybook import storybook
 from rules import GAMES, Deck, standard_deck
@@ -90,6 +91,27 @@ def test_long_names_fit_their_cards(family, show):
         card["name"] = names[number % len(names)]
     page = show(printable(Deck.model_validate(deck), ["cards", "worksheet"]))
     assert page.eval_on_selector_all(".sheet, figcaption", OVERFLOWING) == []
+
+
+@pytest.mark.parametrize("game", ["solo", "continue"])
+def test_meanings_and_a_long_opening_fit(game, show):
+    meaning = (
+        "a mountain with a hole at the top where melted rock and ash come out from deep under the ground"
+    )
+    words = "".join(f"word{n} - {meaning[: 4 + n * 8]}\n" for n in range(13))
+    deck = build_deck(read_words(words.encode(), "words.txt"), game)
+    page = show(printable(deck, ["cards", "worksheet"], ending="sad", opening=(meaning * 6)[:500]))
+    assert page.eval_on_selector_all(".sheet, figcaption, .meaning", OVERFLOWING) == []
+    assert pages(page, "A4") == pages(page, "Letter") == page.locator(".sheet").count()
+
+
+def test_the_print_button_prints_and_is_not_printed(show):
+    page = show(printable(standard_deck("cards"), ["rules"]))
+    assert not page.locator("#print").is_visible()
+    page.emulate_media(media="screen")
+    page.evaluate("() => { window.print = () => { window.printed = true; }; }")
+    page.get_by_role("button", name="Print").click()
+    assert page.evaluate("window.printed")
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -45,6 +45,13 @@ def test_a_worksheet_without_a_seed_says_how_to_get_it_again():
     assert run("--seed", seed).stdout == first.stdout
 
 
+def test_an_ending_or_an_opening_makes_a_worksheet(parse):
+    page = parse(run("--ending", "Scary", "--opening", "The door creaked.").stdout)
+    assert page.texts(".opening") == ["The door creaked."]
+    assert "scary" in page.texts(".ending")[0].lower()
+    assert "happy, sad" in run("--ending", "purple").stderr
+
+
 @pytest.mark.parametrize("game", ["never-ending", "pizza"])
 def test_a_word_list_becomes_cards(game, tmp_path, parse):
     words = [f"{size}{word}" for size in ("", "mini", "mega") for word in WORDS.split()]

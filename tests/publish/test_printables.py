@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 
+from narrator.decks import build_deck, read_words
 from narrator.errors import UserError
 from narrator.models import open_model
 from narrator.publish.printables import printable
@@ -80,6 +81,28 @@ def test_the_same_seed_deals_the_same_hand_on_the_screen():
     plan = new_plan("solo", people=["Ada"], options=["solvable"], seed=11)
     with Table.begin(plan, open_model("mock")) as table:
         assert set(table.view(0).game.hand) == {card.id for card in deal_worksheet(BOARD, 11).hand}
+
+
+@pytest.mark.parametrize("game", ["solo", "continue"])
+@pytest.mark.parametrize(
+    "words", ["cat dog hen cave rope map tent boat", "ran swam flew went sang dug ate hid"]
+)
+def test_a_worksheet_deals_a_short_lists_own_words_and_none_twice(words, game):
+    deck = build_deck(read_words(words.replace(" ", "\n").encode(), "words.txt"), game)
+    for seed in range(8):
+        names = [card.name for card in deal_worksheet(deck, seed).hand if card.is_picture]
+        assert len(set(names) & set(words.split())) == (7 if game == "solo" else 5)
+
+
+@pytest.mark.parametrize("deck", [BOARD, CARDS], ids=lambda deck: deck.family)
+@pytest.mark.parametrize("mood", ["happy", "scary"])
+def test_a_worksheet_takes_the_teachers_ending_and_opening(deck, mood, parse):
+    page = parse(printable(deck, ["worksheet"], ending=mood, opening="The <b>door\ncreaked."))
+    assert page.texts(".opening") == ["The <b>door creaked."]
+    assert mood in page.texts(".ending")[0].lower()
+    assert "Once upon a time" not in "".join(page.texts(".lines"))
+    with pytest.raises(UserError, match="room for 500"):
+        printable(deck, ["worksheet"], opening="on and on " * 60)
 
 
 def test_pupils_do_not_get_the_answer(parse):

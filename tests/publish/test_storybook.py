@@ -4,6 +4,7 @@ import pytest
 
 from narrator.games import Turn
 from narrator.models import open_model
+from narrator.publish.pages import PRINT_SCRIPT
 from narrator.publish.storybook import storybook, storybooks
 from narrator.table import Player, Table, new_plan
 from rules import GAMES, Card, standard_deck
@@ -48,7 +49,7 @@ def test_every_piece_stands_beside_its_cards_and_teller(game, played, parse):
 def test_the_file_needs_nothing_else(game, played, parse):
     html = storybook(played(game))
     book = parse(html)
-    assert not book.all("script")
+    assert book.texts("script") == [PRINT_SCRIPT]
     for node in book.walk():
         assert not {"style", "src"} & set(node.attributes)
         assert node.attributes.get("href", "data:").startswith("data:")

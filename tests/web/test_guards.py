@@ -53,12 +53,14 @@ def test_every_reply_carries_a_strict_policy(client):
         assert headers["x-content-type-options"] == "nosniff"
 
 
-def test_a_printed_page_may_use_its_own_styles_and_no_script(client):
+def test_a_printed_page_may_use_its_own_styles_and_its_print_button(client):
     reply = client.get("/print/cards", params={"game": "pizza", "deck": "seaside"})
     (css,) = re.findall(r"<style>(.*?)</style>", reply.text, re.DOTALL)
     digest = base64.b64encode(hashlib.sha256(css.encode()).digest()).decode()
     assert f"style-src 'sha256-{digest}';" in reply.headers["content-security-policy"]
-    assert "script-src" not in reply.headers["content-security-policy"]
+    (script,) = re.findall(r"<script>(.*?)</script>", reply.text)
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    assert f"script-src 'sha256-{digest}';" in reply.headers["content-security-policy"]
 
 
 def test_the_pages_load_nothing_from_elsewhere_and_build_no_markup():

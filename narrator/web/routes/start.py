@@ -11,13 +11,14 @@ from narrator.english import Level
 from narrator.games import Difficulty
 from narrator.models.server import ServerModel
 from narrator.publish.printables import Part, printable
+from narrator.publish.worksheet import new_hand_number
 from narrator.table import MAX_NAME, SavedGame, new_plan, saved_games
 from narrator.telling import CAST, Voice
 from narrator.web.downloads import DownloadStatus
 from narrator.web.policy import document
 from narrator.web.room import InRoom, Purpose
 from narrator.web.uploads import MAX_UPLOAD_BYTES, read_uploads
-from rules import DEFAULT_GAME, GAMES, GameName, Scoring, standard_deck
+from rules import DEFAULT_GAME, GAMES, GameName, Mood, Scoring, standard_deck
 
 router = APIRouter()
 
@@ -114,10 +115,12 @@ def download(purpose: Purpose, room: InRoom) -> dict[str, str]:
 
 @router.get("/api/decks")
 def decks(room: InRoom) -> list[dict[str, object]]:
-    return [
-        {"id": key, "name": path.stem.replace("-", " ").replace("_", " "), "own": key.startswith("own-")}
-        for key, path in room.decks.files().items()
-    ]
+    return room.decks.menu()
+
+
+@router.post("/api/decks/read")
+def read_deck(files: list[UploadFile], room: InRoom) -> dict[str, object]:
+    return room.decks.read(read_uploads(files))
 
 
 @router.post("/api/decks")
@@ -137,8 +140,11 @@ def sheets(
     room: InRoom,
     game: GameName = DEFAULT_GAME,
     deck: str = "",
-    seed: int = 0,
+    seed: int | None = None,
+    ending: Mood | None = None,
+    opening: str = "",
 ) -> Response:
     chosen = room.decks.load(deck, game) or standard_deck(GAMES[game].family)
     parts: list[Part] = ["worksheet"] if what == "worksheet" else []
-    return document(printable(chosen, parts, seed=seed))
+    hand = new_hand_number() if seed is None else seed
+    return document(printable(chosen, parts, seed=hand, ending=ending, opening=opening))

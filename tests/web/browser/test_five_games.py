@@ -179,9 +179,18 @@ def test_a_word_list_from_the_start_page_becomes_the_deck(visit):
     words = ["volcano", "penguin", "rocket", "castle", "wizard", "apple", "drum", "kite", "whale", "sock"]
     page.goto(parent.url)
     parent.press(page.get_by_text("Continue the Story"))
-    upload = {"name": "week-12.txt", "mimeType": "text/plain", "buffer": "\n".join(words).encode()}
-    page.get_by_label("Your words").set_input_files(upload)
-    parent.button("Remove this deck").wait_for()
+    upload = {
+        "name": "week-12.txt",
+        "mimeType": "text/plain",
+        "buffer": "\n".join(["volcnao", *words[1:]]).encode(),
+    }
+    parent.press(parent.button("Your words"))
+    page.get_by_label("Choose a file").set_input_files(upload)
+    page.get_by_label("Word 1", exact=True).fill(words[0])
+    parent.press(parent.button("Keep these cards"))
+    parent.press(parent.button("Remove this deck"))
+    parent.press(parent.button("Keep it"))
+    assert "Week 12: volcano, penguin" in page.locator("[data-key=deck] :checked").inner_text()
     parent.press(parent.button("Let's play!"))
     parent.wait()
     held = page.locator("#hand .name").all_inner_texts()
