@@ -22,6 +22,7 @@ lint: .venv/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 $(BIN)/python:
 	@test -n "$(PYTHON)" || { echo "Story Narrator needs Python 3.11 or newer: see python.org/downloads." >&2; exit 1; }

@@ -12,7 +12,7 @@ from narrator.errors import ModelError, NarratorError, UserError
 if TYPE_CHECKING:
     from narrator.judging import Judge, Verdict
     from narrator.models import open_model
-    from narrator.publish.storybook import storybook
+    from narrator.publish import storybook
     from narrator.table import Transcript, read_transcripts, tell_stories
 
 __all__ = [
@@ -34,7 +34,7 @@ _HOMES = {
     "Verdict": "judging",
     "open_model": "models",
     "read_transcripts": "table",
-    "storybook": "publish.storybook",
+    "storybook": "publish",
     "tell_stories": "table",
 }
 

@@ -5,7 +5,7 @@ A game's own state and view are in its module under `rules.games`, for that game
 
 from rules.actions import CHANCE, JUDGE, TELLING_KINDS, Action, IllegalMove, Ruling, Seat
 from rules.board import Board, standard_board
-from rules.cards import COLOURS, MOODS, Card, CardKind, Colour, Mood
+from rules.cards import COLOURS, MOODS, Card, CardKind, Colour, Mood, PartOfSpeech
 from rules.chain import Laid
 from rules.deck import MAX_CARDS, Deck, Family, standard_deck
 from rules.games import DEFAULT_GAME, GAMES, GameName, find_game, new_setup, next_setup, start
@@ -51,6 +51,7 @@ __all__ = [
     "Laid",
     "Mood",
     "Outcome",
+    "PartOfSpeech",
     "Ruling",
     "Scoring",
     "Seat",

@@ -21,7 +21,7 @@ from narrator.models.server import ServerModel
 from narrator.settings import home, model_cache
 from narrator.telling import Storyteller
 from narrator.text import one_line
-from rules.cards import Card
+from rules import Card
 
 MEMORY_NEEDED = 5 * 10**9
 _STYLES = {"ok": "green", "note": "yellow", "todo": "yellow", "FIX": "bold red"}

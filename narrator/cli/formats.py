@@ -21,7 +21,7 @@ _LIST_MARK = re.compile(r"^(\d*)([-+]|(?<=\d)[.)])")
 
 def render(transcripts: Sequence[Transcript], form: Format) -> str:
     if form == "html":
-        from narrator.publish.storybook import storybooks
+        from narrator.publish import storybooks
 
         return storybooks(transcripts)
     if form == "json":

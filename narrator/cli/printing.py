@@ -13,8 +13,7 @@ from narrator.decks import load_deck
 from narrator.errors import UserError
 from narrator.files import write_whole
 from narrator.judging import read_mood
-from narrator.publish.printables import Part, Size, printable
-from narrator.publish.worksheet import new_hand_number
+from narrator.publish import Part, Size, new_hand_number, printable
 from rules import DEFAULT_GAME, GAMES, MOODS, standard_deck
 
 

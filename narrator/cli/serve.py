@@ -21,9 +21,7 @@ def serve(
     """Play with picture cards, and mark a class, in your browser. Only this machine can connect."""
     import webbrowser
 
-    from narrator.web.app import create_app
-    from narrator.web.downloads import PageWatcher
-    from narrator.web.server import address, listen, web_server
+    from narrator.web import PageWatcher, address, create_app, listen, web_server
 
     watcher = PageWatcher()
     chosen = open_model(model, base_url, watcher=watcher)

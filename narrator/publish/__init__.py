@@ -1,1 +1,40 @@
 """Things to look at, keep and print: the pictures, the storybook and the printable cards."""
+
+from narrator.publish.book import storybook, storybooks
+from narrator.publish.pages import PRINT_SCRIPT
+from narrator.publish.palette import PALETTE, css_variables, font_bytes
+from narrator.publish.pictures import (
+    back_svg,
+    card_svg,
+    card_tone,
+    face_svg,
+    game_svg,
+    hero_svg,
+    logo_svg,
+    mood_svg,
+    shape_svg,
+)
+from narrator.publish.printables import Part, Size, printable
+from narrator.publish.worksheet import new_hand_number
+
+__all__ = [
+    "PALETTE",
+    "PRINT_SCRIPT",
+    "Part",
+    "Size",
+    "back_svg",
+    "card_svg",
+    "card_tone",
+    "css_variables",
+    "face_svg",
+    "font_bytes",
+    "game_svg",
+    "hero_svg",
+    "logo_svg",
+    "mood_svg",
+    "new_hand_number",
+    "printable",
+    "shape_svg",
+    "storybook",
+    "storybooks",
+]

@@ -7,9 +7,9 @@ from html import escape
 from importlib.resources import files
 
 from narrator.publish.palette import FONT_STACK, PALETTE, Tone
-from narrator.telling.cast import Teller
+from narrator.telling import Teller
 from narrator.text import one_line
-from rules.cards import Card, Mood
+from rules import Card, Mood
 
 _BADGES: tuple[Tone, ...] = ("blue", "pink", "green", "yellow", "purple", "red")
 _EMOJI_FONTS = "'Apple Color Emoji', 'Segoe UI Emoji', 'Noto Color Emoji', sans-serif"

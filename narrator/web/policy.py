@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from starlette.responses import HTMLResponse
 
-from narrator.publish.pages import PRINT_SCRIPT_SOURCE
+from narrator.publish import PRINT_SCRIPT_SOURCE
 
 _LOCKED = "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 PAGE_POLICY = (

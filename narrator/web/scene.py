@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from narrator.english import picture_spans
 from narrator.games import Turn
-from narrator.publish.pictures import card_tone
+from narrator.publish import card_tone
 from narrator.table import RACE_SECONDS, Offer, Plan, TableView, slap_keys
 from rules import Card
 

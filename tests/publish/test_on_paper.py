@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from narrator.decks import build_deck, read_words
+from narrator.publish.book import storybook
 from narrator.publish.printables import printable
-from narrator.publish.storybook import storybook
 from rules import GAMES, Deck, standard_deck
 
 pytestmark = pytest.mark.browser

@@ -4,8 +4,8 @@ import pytest
 
 from narrator.games import Turn
 from narrator.models import open_model
+from narrator.publish.book import storybook, storybooks
 from narrator.publish.pages import PRINT_SCRIPT
-from narrator.publish.storybook import storybook, storybooks
 from narrator.table import Player, Table, new_plan
 from rules import GAMES, Card, standard_deck
 

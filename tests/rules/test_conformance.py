@@ -1,6 +1,5 @@
 """What holds for every game, checked along seeded games of arbitrary legal moves."""
 
-import ast
 import json
 import os
 from dataclasses import asdict, replace
@@ -213,15 +212,6 @@ def test_the_stored_playthrough(game):
 def test_a_setup_that_cannot_be_played_is_refused(change, message):
     with pytest.raises(SetupError, match=message):
         start(new_setup("continue", 3).model_copy(update=change))
-
-
-def test_the_engine_is_pure():
-    banned = {"narrator", "prompts", "random", "secrets", "time", "datetime", "os", "sys", "rich"}
-    for path in Path(rules.__file__).parent.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                modules = [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
-                assert not banned & {module.split(".")[0] for module in modules}, path.name
 
 
 def test_the_example_in_the_recipe_plays_a_game(capsys):

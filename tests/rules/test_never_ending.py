@@ -187,7 +187,7 @@ def test_boxed_in(board):
     game = board("cave once end-sad", laid=CORNERED)
     assert game.view(0).boxed_in
     assert "share an edge with any" in str(game.refusal("lay", "cave", "g6", link="d3"))
-    for link in None, "c3":
+    for link in None, "a1":
         assert "which card beside" in str(game.refusal("lay", "cave", "e3", link=link))
     assert " is blue" in str(game.refusal("lay", "cave", "c3", link="d3"))
     assert [card.id for card in game.pictures(game.action("lay", "cave", "e3", link="d3"))] == ["cave", "dog"]

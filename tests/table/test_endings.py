@@ -1,4 +1,4 @@
-"""GN-26: three tellings, the people's say, and a judge that is down."""
+"""Three tellings, the people's say, and a judge that is down."""
 
 import json
 

@@ -91,14 +91,14 @@ class Prospects:
         if size == 1:
             self._laying[here] = 0
         by_laying = (self._laying[here, :, None] * fitting).max(axis=1)
-        may_swap = held[:, :ACTION].astype(int) @ fitting[:ACTION] == 0  # GN-11
+        may_swap = held[:, :ACTION].astype(int) @ fitting[:ACTION] == 0  # not by choice
         drawn_and_laid = (self._laying[more, list(SORTS)] * _BAG) @ fitting
         kept = less - self._row[smaller[0]]
 
         for _ in range(_SWEEPS * 3 if size == 1 else _SWEEPS):
             drawn_and_kept = self._anywhere[more]
             if size == 1:
-                drawn_and_kept[:, END] = 1  # played at once (GN-24)
+                drawn_and_kept[:, END] = 1  # played at once
             drawing = drawn_and_laid + (drawn_and_kept * _BAG) @ ~fitting
             by_swapping = (drawing[kept] * held[:, :, None]).max(axis=1)
             self._facing[here] = DISCOUNT * np.maximum(by_laying, by_swapping * may_swap)

@@ -5,8 +5,18 @@ from functools import partial
 
 from fastapi import APIRouter, Response
 
-from narrator.publish import pictures
-from narrator.publish.palette import PALETTE, css_variables, font_bytes
+from narrator.publish import (
+    PALETTE,
+    back_svg,
+    css_variables,
+    face_svg,
+    font_bytes,
+    game_svg,
+    hero_svg,
+    logo_svg,
+    mood_svg,
+    shape_svg,
+)
 from narrator.telling import CAST
 from narrator.web.failures import MissingError
 from rules import GAMES, MOODS
@@ -16,13 +26,13 @@ router = APIRouter()
 _KEEP = {"Cache-Control": "private, max-age=3600"}
 _PICTURE_POLICY = {"Content-Security-Policy": "default-src 'none'; img-src data:; sandbox"}
 _DRAWINGS: dict[str, Callable[[], str]] = {
-    "back": pictures.back_svg,
-    "hero": pictures.hero_svg,
-    "logo": pictures.logo_svg,
-    **{f"game-{game}": partial(pictures.game_svg, game) for game in GAMES},
-    **{f"mood-{mood}": partial(pictures.mood_svg, mood) for mood in MOODS},
-    **{f"shape-{tone}": partial(pictures.shape_svg, tone) for tone in PALETTE},
-    **{f"teller-{teller.animal}": partial(pictures.face_svg, teller) for teller in CAST},
+    "back": back_svg,
+    "hero": hero_svg,
+    "logo": logo_svg,
+    **{f"game-{game}": partial(game_svg, game) for game in GAMES},
+    **{f"mood-{mood}": partial(mood_svg, mood) for mood in MOODS},
+    **{f"shape-{tone}": partial(shape_svg, tone) for tone in PALETTE},
+    **{f"teller-{teller.animal}": partial(face_svg, teller) for teller in CAST},
 }
 
 

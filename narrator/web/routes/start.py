@@ -10,8 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from narrator.english import Level
 from narrator.games import Difficulty
 from narrator.models.server import ServerModel
-from narrator.publish.printables import Part, printable
-from narrator.publish.worksheet import new_hand_number
+from narrator.publish import Part, new_hand_number, printable
 from narrator.table import MAX_NAME, SavedGame, new_plan, saved_games
 from narrator.telling import CAST, Voice
 from narrator.web.downloads import DownloadStatus

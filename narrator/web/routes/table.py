@@ -8,8 +8,7 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
 from narrator.errors import UserError
-from narrator.publish.pictures import card_svg
-from narrator.publish.storybook import storybook
+from narrator.publish import card_svg, storybook
 from narrator.table import Offer, Slap, StaleError, new_plan
 from narrator.web.failures import ConflictError, MissingError
 from narrator.web.live import LiveGame
@@ -37,17 +36,17 @@ class Play(Choice):
     reminded: bool = False
 
 
-class Ruling(Moment):
+class RulingRequest(Moment):
     fits: bool | None = None
 
 
-class Claim(BaseModel):
+class SlapRequest(BaseModel):
     seconds: float = Field(ge=0, allow_inf_nan=False)
     word: str = ""
 
 
-class Race(Moment):
-    slaps: dict[int, Claim] = {}
+class RaceRequest(Moment):
+    slaps: dict[int, SlapRequest] = {}
 
 
 def _game(key: str, room: InRoom) -> LiveGame:
@@ -128,7 +127,7 @@ def ready(request: Moment, game: Game) -> Json:
 
 
 @router.post("/api/games/{key}/rule")
-def rule(request: Ruling, game: Game) -> Json:
+def rule(request: RulingRequest, game: Game) -> Json:
     game.table.rule(request.fits, version=request.version)
     return _done(game)
 
@@ -171,7 +170,7 @@ def slaps(key: str, game: Game) -> list[Json]:
 
 
 @router.post("/api/games/{key}/race")
-def race(request: Race, game: Game) -> Json:
+def race(request: RaceRequest, game: Game) -> Json:
     claims = {seat: Slap(claim.seconds, claim.word) for seat, claim in request.slaps.items()}
     game.table.race(claims, version=request.version)
     return _done(game)

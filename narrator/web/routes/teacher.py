@@ -26,7 +26,7 @@ from narrator.text import one_line
 from narrator.web.policy import attachment, document
 from narrator.web.room import InRoom
 from narrator.web.uploads import MAX_UPLOAD_BYTES
-from rules.cards import Mood
+from rules import Mood
 
 router = APIRouter()
 

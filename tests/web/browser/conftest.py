@@ -248,11 +248,11 @@ def visit(chromium, server):
     """Gives a visitor. The test fails on any script error, foreign request or fault found by `inspect`."""
     visitors = []
 
-    def arrive(size="desktop", by="mouse"):
+    def arrive(size="desktop", by="mouse", url=None):
         context = chromium.new_context(
             viewport=viewport(size), has_touch=by == "touch", reduced_motion="reduce"
         )
-        visitors.append(Visitor(context.new_page(), server.url, by))
+        visitors.append(Visitor(context.new_page(), url or server.url, by))
         return visitors[-1]
 
     yield arrive

@@ -31,7 +31,7 @@ class Credit:
 
 
 @dataclass(frozen=True)
-class Piece:
+class Panel:
     cards: Sequence[Card]
     words: Sequence[tuple[str, Tone | None]]
     """The text in runs. A card's word has its card's colour."""
@@ -46,7 +46,7 @@ class Book:
     transcript: Transcript
     cover: Sequence[Card]
     tellers: Sequence[Credit]
-    chapters: Sequence[tuple[Chapter, Sequence[Piece]]]
+    chapters: Sequence[tuple[Chapter, Sequence[Panel]]]
     outcome: str
     notes: Sequence[str]
 
@@ -95,7 +95,7 @@ def _credits(transcript: Transcript) -> list[Credit]:
     ]
 
 
-def _piece(turn: Turn, teller: Credit) -> Piece:
+def _piece(turn: Turn, teller: Credit) -> Panel:
     text = one_line(turn.piece)
     cards = _cards(turn)
     tones = {card.id: pictures.card_tone(card) for card in cards}
@@ -106,7 +106,7 @@ def _piece(turn: Turn, teller: Credit) -> Piece:
         read = end
     words.append((text[read:], None))
     left_open = turn.in_story and turn.kind != "end" and text[-1:].isalnum() and bool(open_sentence([text]))
-    return Piece(cards, words, teller, _LABELS.get(turn.source, ""), left_open)
+    return Panel(cards, words, teller, _LABELS.get(turn.source, ""), left_open)
 
 
 def _cards(turn: Turn) -> list[Card]:
