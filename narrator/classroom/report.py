@@ -11,8 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from narrator.classroom.marks import PRIVATE_LOOK, PRIVATE_LOOK_ADVICE, Mark
 from narrator.classroom.sheet import LABELS, Sheet
 from narrator.judging import VerdictKind, worrying_words
-from narrator.publish.palette import css_variables, font_bytes
-from narrator.publish.pictures import mood_svg
+from narrator.publish import PRINT_SCRIPT, css_variables, font_bytes, mood_svg
 from rules.cards import MOODS, Mood
 
 _SLIP_CHARS = 500
@@ -49,7 +48,7 @@ class BarSegment:
 
 
 def report_html(sheet: Sheet, marks: Sequence[Mark]) -> str:
-    """One self-contained page with no script. The slips start on a sheet of their own."""
+    """One self-contained page. The slips start on a sheet of their own."""
     return _render(
         "report.html",
         sheet,
@@ -82,6 +81,7 @@ def _render(template: str, sheet: Sheet, marks: Sequence[Mark], **values: object
             models=", ".join(models),
             mock=any(model.endswith("mock") for model in models),
             pictures={mood: base64.b64encode(mood_svg(mood).encode()).decode() for mood in MOODS},
+            print_script=PRINT_SCRIPT,
             palette=css_variables(),
             font=base64.b64encode(font_bytes()).decode(),
             **values,

@@ -12,7 +12,7 @@ from narrator.classroom.marks import Mark
 from narrator.classroom.sheet import Sheet, read_verdict
 from narrator.files import Cell, cell_text
 from narrator.judging import read_mood
-from narrator.publish.palette import PALETTE
+from narrator.publish import PALETTE
 from narrator.text import printable
 
 _FORMULA = re.compile(rf"{FORMULA_START}|[\t\r]")

@@ -1,7 +1,7 @@
 """Things to look at, keep and print: the pictures, the storybook and the printable cards."""
 
 from narrator.publish.book import storybook, storybooks
-from narrator.publish.pages import PRINT_SCRIPT_SOURCE
+from narrator.publish.pages import PRINT_SCRIPT, PRINT_SCRIPT_SOURCE
 from narrator.publish.palette import PALETTE, css_variables, font_bytes
 from narrator.publish.pictures import (
     back_svg,
@@ -19,6 +19,7 @@ from narrator.publish.worksheet import new_hand_number
 
 __all__ = [
     "PALETTE",
+    "PRINT_SCRIPT",
     "PRINT_SCRIPT_SOURCE",
     "Part",
     "Size",

@@ -10,6 +10,7 @@ import pytest
 from narrator.classroom import export, mark_rows, report_html, slips_html
 from narrator.errors import ModelError
 from narrator.models.scripted import ScriptedModel
+from narrator.publish import PRINT_SCRIPT
 
 CLASS = (
     "Table,Name,Card,Ending,=Notes\n"
@@ -121,8 +122,8 @@ def test_the_report_puts_the_unsure_first_and_gives_everyone_a_slip(marked):
 
 
 @pytest.mark.parametrize("page", [report_html, slips_html])
-def test_pages_stand_alone_and_run_nothing(marked, page):
-    html = page(*marked(CLASS))
+def test_pages_stand_alone_and_run_only_the_print_button(marked, page):
+    html = page(*marked(CLASS)).replace(f"<script>{PRINT_SCRIPT}</script>", "")
     assert "&lt;script&gt;They" in html
     assert html.count("<style") == 1
     assert not re.search(r"<script|<i>| style=|https?://", html)

@@ -115,6 +115,25 @@ def test_what_was_read_is_shown_and_corrected_before_marking(visit, model, endin
     teacher.button("Use the usual slip").wait_for()
     page.goto(slips)
     teacher.inspect("neutral-slip")
+    page.goto(slips.replace("slips", "report"))
+    assert WORRYING in page.inner_text(".private")
+    teacher.inspect("flagged-report")
+    page.evaluate("() => { window.print = () => { document.title = 'printed'; }; }")
+    teacher.press(teacher.button("Print"))
+    assert page.title() == "printed"
+
+
+def test_an_outage_is_in_the_headline_and_can_be_tried_again(visit, model, sheet):
+    teacher, page = open_desk(visit)
+    model.down = True
+    drop(page, sheet.decode())
+    teacher.press(teacher.button("Mark 4 endings"))
+    page.get_by_text("For you to read: 4 not judged.").wait_for()
+    model.down = False
+    teacher.press(teacher.button("Try those again"))
+    page.get_by_text("For you to read: 1 unsure.").wait_for()
+    page.locator("#failure").wait_for(state="hidden")
+    assert sorted(page.locator(".mark .badge").all_inner_texts()) == ["Fits", "Fits", "Not yet", "Unsure"]
 
 
 def test_dropped_folders_are_read_whole_and_give_the_class_its_name(visit, tmp_path, endings):
