@@ -1,6 +1,6 @@
 """A race to answer a call: people's slaps and computers' reactions, put in order."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from narrator.games import Reaction
@@ -12,6 +12,7 @@ from rules import Action
 
 RACE_SECONDS = 5.5
 """To answer in: longer than the slowest computer takes."""
+_INSTANT = 0.001
 _KEYS = "alczmp"
 """Far apart, so that several hands fit on one keyboard."""
 
@@ -40,14 +41,21 @@ def names(now: Position, seat: int, word: str) -> bool:
     return bool(word) and any(card.kind == "jolly" or check_retelling(word, [card]).passed for card in held)
 
 
-def claim(now: Position, seat: int, slap: Slap) -> Reaction:
+def claims(now: Position, slaps: Mapping[int, Slap]) -> list[Reaction]:
+    """With no clock, people's claims count in the order made, and all before any computer's."""
+    made = sorted(slaps.items(), key=lambda each: each[1].seconds)
+    return [
+        Reaction(_move(now, seat, slap), slap.seconds if now.plan.timed else place * _INSTANT)
+        for place, (seat, slap) in enumerate(made)
+    ]
+
+
+def _move(now: Position, seat: int, slap: Slap) -> Action:
     word = one_line(slap.word)[:MAX_PICTURE]
     move = Action(
         seat, "slap", now.state.hands[seat], named=bool(word) and (slap.accepted or names(now, seat, word))
     )
-    if now.state.invents_picture(move):
-        move = replace(move, picture=word)
-    return Reaction(move, slap.seconds if now.plan.timed else 0.0)
+    return replace(move, picture=word) if now.state.invents_picture(move) else move
 
 
 def reactions(history: History, *, leaving_out: Collection[int]) -> list[Reaction]:

@@ -222,7 +222,7 @@ class Table:
         history = self._expecting("race", version)
         if not set(slaps) <= set(history.now.waiting.seats):
             raise UserError("That player is not in this race.")
-        claims = [racing.claim(history.now, seat, slap) for seat, slap in slaps.items()]
+        claims = racing.claims(history.now, slaps)
         rivals = racing.reactions(history, leaving_out=self.plan.people)
         self._commit(history, racing.race(history, claims + rivals))
 

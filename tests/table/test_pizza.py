@@ -51,3 +51,18 @@ def test_nobody_can_slap_for_a_computer_or_rerun_a_race():
         table.race({2: Slap(0.1, name)})
     table.race({0: Slap(9, name)})
     assert not table.view().can_undo
+
+
+@pytest.mark.parametrize(
+    ("made", "winner"), [({0: 9, 1: 4}, 1), ({0: 4, 1: 9}, 0), ({1: 0, 0: 0}, 1), ({0: 0, 1: 0}, 0)]
+)
+def test_with_no_clock_claims_count_in_the_order_made(made, winner):
+    winners = []
+    for seed in range(150):
+        plan = new_plan("pizza", people=["Ada", "Ben"], first=2, seed=seed, options=["untimed"])
+        table = Table.begin(plan, None)
+        table.step()
+        if all(len(table.view(seat).game.moves) > 1 for seat in made):
+            table.race({seat: Slap(seconds, "thing", accepted=True) for seat, seconds in made.items()})
+            winners.append(table.view().game.last_round.winner)
+    assert len(winners) > 5 and set(winners) == {winner}

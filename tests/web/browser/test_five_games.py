@@ -196,3 +196,12 @@ def test_a_word_list_from_the_start_page_becomes_the_deck(visit):
     held = page.locator("#hand .name").all_inner_texts()
     assert len(held) == 5
     assert set(held) <= {*words, "jolly"}
+
+
+def test_the_last_call_of_pizza_is_shown_with_the_result(visit):
+    child = visit()
+    child.sit_down(game="pizza", options=["untimed"])
+    called = [turn for turn in child.play_to_the_end().turns if turn.kind == "call"][-1]
+    shown = child.page.locator("#stage .heap", has_text="The last call")
+    assert called.laid[0].name in shown.inner_text()
+    child.inspect("pizza-last-call")

@@ -1,5 +1,5 @@
 // Pizza!: the pile, the call, and a place for each person to slap.
-import { button, capital, count, dots, h, image } from "../dom.js";
+import { button, capital, count, dots, h } from "../dom.js";
 import { face } from "../faces.js";
 import { hush, readingAloud, speak } from "../voice.js";
 import { backs, cardFace, heap } from "../table/cards.js";
@@ -34,7 +34,8 @@ function lastRound(scene) {
   const [called, ...rest] = settled.slice(from);
   const won = rest.find(({ kind }) => kind === "collect");
   const slaps = rest.filter(({ kind }) => kind === "slap");
-  const news = won ? `${scene.players[won.seat].name} won ${count(won.collected, "card")}!` : slaps.length ? "Nobody named it. The pile stays." : "Nobody slapped. The pile grows!";
+  const stays = (words) => (isOver(scene) ? "" : words);
+  const news = won ? `${scene.players[won.seat].name} won ${count(won.collected, "card")}!` : slaps.length ? `Nobody named it.${stays(" The pile stays.")}` : `Nobody slapped.${stays(" The pile grows!")}`;
   return [
     h("p.banner", { class: won ? "yellow" : "white", id: "news" }, won && face(scene.players[won.seat], won.seat), news),
     h("div.mat",
@@ -85,7 +86,7 @@ export const isActive = ({ view }, seat) => view.dealer === seat && !view.outcom
 export const standing = (scene, seat) => `${scene.view.scores[seat]} won${isActive(scene, seat) ? " · dealer" : ""}`;
 
 export function draw(scene, picked) {
-  if (isOver(scene)) return { stage: h("div.panel.stack.centred", image("/art/game-pizza.svg", "poster"), finale(scene)) };
+  if (isOver(scene)) return { stage: h("div.panel.stack.centred.last-call", lastRound(scene), finale(scene)) };
   const showing = picked.race || (scene.waiting.kind === "computer" && scene.view.phase === "race");
   const { go, ...asked } = question(scene, picked);
   // One person alone finds each next button under the same finger.
