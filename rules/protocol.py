@@ -243,6 +243,10 @@ class State(ABC):
         """As much of a move as the other players see, or None if it is no turn to them."""
         return action
 
+    def disguise(self, action: Action) -> str | None:
+        """The kind of turn that a move passes for if it would give a card away, or "" for no turn."""
+        return None
+
     def events(self, after: Self) -> tuple[Event, ...]:
         """What followed by itself from the player's move that led to `after`."""
         return ()

@@ -54,6 +54,8 @@ class Turn(BaseModel):
     judged: VerdictKind | None = None
     reason: str | None = None
     overruled: bool | None = None
+    disguise: str | None = Field(default=None, exclude=True)
+    """The kind that the table takes it for, or "" if the table does not know of it."""
     laid: tuple[Card, ...] = Field(default=(), exclude=True)
     """`cards` themselves."""
     pictures: tuple[Card, ...] = Field(default=(), exclude=True)

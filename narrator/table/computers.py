@@ -51,6 +51,18 @@ class Computers:
         for needed in self._equipment(plan):
             needed.prepare()
 
+    def at_once(self, history: History) -> SaveEntry | None:
+        """What follows with no pause. A computer seen to think about a disguised move would give it away."""
+        now = history.now
+        if now.state.to_act == (CHANCE,) or (now.opinion and not now.plan.people):
+            return self.next_entries(history)[0]
+        if now.waiting.kind != "computer" or not any(
+            now.state.disguise(move) is not None for move in now.state.legal_moves(now.waiting.seats[0])
+        ):
+            return None
+        move = self._scripted(history) or self._choice(history)
+        return None if now.state.disguise(move) is None else now.spoken(move)
+
     def next_entries(self, history: History) -> Sequence[SaveEntry]:
         """What happens next if the computer does it, whoever's turn it is."""
         now, scripted = history.now, self._scripted(history)
@@ -64,8 +76,12 @@ class Computers:
             return [self.play(history, scripted)]
         if now.state.racing:
             return race(history, reactions(history, leaving_out=()))
+        return [self.play(history, self._choice(history))]
+
+    def _choice(self, history: History) -> Action:
+        now = history.now
         view = now.state.view(now.waiting.seats[0])
-        return [self.play(history, now.plan.gameplay.choose(view, now.plan.difficulty, history.rng("move")))]
+        return now.plan.gameplay.choose(view, now.plan.difficulty, history.rng("move"))
 
     def _scripted(self, history: History) -> Action | None:
         """The script's next action, for as long as the game has kept to it."""

@@ -83,16 +83,25 @@ class Position:
         """A move whose words, if it has any, are given by the rules."""
         return Played(action=move, text=self.state.set_words(move))
 
+    @cached_property
+    def announced(self) -> tuple[Turn, ...]:
+        """The turns as the table was told of them, which gives no hidden card away."""
+        return tuple(
+            turn.model_copy(update={"kind": turn.disguise, "disguise": None}) if turn.disguise else turn
+            for turn in self.turns
+            if turn.disguise != ""
+        )
+
     def heard(self) -> tuple[Turn, ...]:
         """The turns that the players may look at now."""
         if not self.plan.game.hides_story or not self.state.to_act:
-            return self.turns
+            return self.announced
         if self.covered:
             return ()
         # The last good retelling is still in everybody's ears, but its cards are under the top one.
-        since = max((n for n, turn in enumerate(self.turns) if turn.verdict == "match"), default=0)
+        since = max((n for n, turn in enumerate(self.announced) if turn.verdict == "match"), default=0)
         hidden = {} if self.state.face_up else {"cards": (), "laid": (), "pictures": (), "picture": None}
-        return tuple(turn.model_copy(update=hidden) for turn in self.turns[since:])
+        return tuple(turn.model_copy(update=hidden) for turn in self.announced[since:])
 
     def after(self, entry: Played | Opinion | Covered | Titled) -> Self:
         """Raises IllegalMove for an entry that cannot come next."""
@@ -142,6 +151,7 @@ class Position:
             picture=one_line(action.picture) or None,
             colour=action.colour,
             named=action.named,
+            disguise=self.state.disguise(action),
             laid=tuple(self.state.deck[card] for card in action.cards),
             pictures=task.pictures if task else (),
         )
@@ -166,6 +176,6 @@ class Position:
             scores=self.state.scores,
             title=self.title,
             text=story_text(self.turns) or " ".join(turn.text for turn in self.turns if turn.text),
-            turns=self.turns,
+            turns=self.turns if outcome else self.announced,
             ending=next(endings, None),
         )

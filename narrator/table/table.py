@@ -34,7 +34,7 @@ from narrator.table.transcript import Transcript
 from narrator.table.view import TableView, hides_hand, seat_shown
 from narrator.telling import Telling, reminder
 from narrator.text import one_line
-from rules import CHANCE, Action, IllegalMove, Task
+from rules import Action, IllegalMove, Task
 
 THREADS = "narrator-table"
 """Begins the name of every thread that tells stories in the background."""
@@ -265,10 +265,9 @@ class Table:
         history, lines = seen, list(entries)
         for entry in entries:
             history = history.after(entry)
-        while history.now.state.to_act == (CHANCE,) or (history.now.opinion and not history.now.plan.people):
-            (entry,) = self._computers.next_entries(history)
-            history = history.after(entry)
-            lines.append(entry)
+        while following := self._computers.at_once(history):
+            history = history.after(following)
+            lines.append(following)
         with self._writing:
             if self._history is not seen:
                 raise StaleError

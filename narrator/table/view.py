@@ -74,7 +74,7 @@ class TableView:
             game=game,
             prompt=_prompt(now, game) if waiting.kind == "move" and seat in waiting.seats else None,
             turns=now.heard(),
-            turns_taken=len(now.turns),
+            turns_taken=len(now.announced),
             pieces=len(now.story),
             open_sentence=open_sentence(now.pieces) if now.plan.game.hands_on_sentences else "",
             opinion=now.opinion,

@@ -38,7 +38,6 @@ class ContinueView(View):
     colour: Colour | None
     teller: int | None
     stories: tuple[Collected, ...]
-    skipped: tuple[int, ...]
     lacking: tuple[int, ...]
     hands: Hands
     stack: int
@@ -99,6 +98,12 @@ class ContinueState(State):
         """An optional jolly may still add a last word to a closed story, but nobody can count on that."""
         after = self.play(action)
         return "close" if not after.story or (after.phase == "last-call" and not self._fair) else "sentence"
+
+    def disguise(self, action: Action) -> str | None:
+        """Only the jolly's holder can pass, so it looks like being skipped, and a last call like nothing."""
+        if action.kind != "pass":
+            return None
+        return "skip" if self.phase == "follow" else ""
 
     def events(self, after: Self) -> tuple[Event, ...]:
         if after.stories == self.stories:
@@ -201,7 +206,6 @@ class ContinueState(State):
             colour=self.colour,
             teller=self.teller,
             stories=self.stories,
-            skipped=self.skipped,
             lacking=self.lacking,
             hands=self.hands if self.face_up else (),
             stack=len(self.stack.cards),

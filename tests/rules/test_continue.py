@@ -50,7 +50,7 @@ def test_the_lead_sets_the_colour(dealt):
 
 def test_a_whole_story(dealt):
     game = dealt("candy lion crown", "frog", "bee pizza").do("lead", "candy")
-    assert (game.to_act, game.view(None).skipped) == ((2,), (1,))
+    assert (game.to_act, game.skipped) == ((2,), (1,))
     game.do("lay", "bee")
     assert not game.closes(game.action("lay", "lion"))
     game.do("lay", "lion", seat=0)

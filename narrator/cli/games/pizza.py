@@ -14,7 +14,7 @@ from rules import Action, Card
 from rules.games.pizza import PizzaView
 
 _SHORT_WINDOW = 2.0
-"""When no person has the colour."""
+"""When somebody alone lacks the colour. With friends, a short race would tell them so."""
 _GRACE = 0.5
 """A slap just behind the winner's still lands on the pile."""
 
@@ -128,7 +128,7 @@ class Race:
     def _timed(self, seats: tuple[int, ...]) -> dict[int, Slap]:
         rivals = [(r.seconds, r.action) for r in self.table.reactions() if r.action.kind == "slap"]
         rivals.sort(key=lambda rival: rival[0])
-        open_for = RACE_SECONDS if any(map(self._matches, seats)) else _SHORT_WINDOW
+        open_for = RACE_SECONDS if len(self.keys) > 1 or any(map(self._matches, seats)) else _SHORT_WINDOW
         open_for = min([open_for, *(seconds + _GRACE for seconds, move in rivals if move.named)])
         times: dict[int, float] = {}
         to_answer = set(seats)

@@ -95,7 +95,7 @@ def show_again(history: History) -> None:
         view, plan = TableView.of(game, None), game.now.plan
         title(plan, view.game_number)
         say()
-        for taken in game.now.turns:
+        for taken in game.now.announced:
             turn(taken, plan)
             if taken.verdict:
                 verdict(taken, plan.players, with_reason=True)

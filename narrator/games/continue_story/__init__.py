@@ -22,7 +22,6 @@ class Continue(Gameplay[ContinueView]):
     deeds: ClassVar = {
         "lead": "began a story with {cards}",
         "skip": "had no card of this colour",
-        "pass": "passed",
     }
     deal: ClassVar = ContinueDeal
 
