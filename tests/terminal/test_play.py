@@ -254,3 +254,11 @@ def test_another_machine_is_named_first_and_a_save_cannot_choose_it(narrator):
     assert "another machine, llm.test" in run.err
     refused = narrator("resume", typed=[])
     assert (refused.code, "--model openai:tiny" in refused.err) == (2, True)
+
+
+@pytest.mark.parametrize("typed", [["hint", "1"], ["1", "hint", "7", " 1. "]])
+def test_a_number_picks_an_idea_and_is_never_the_turn(narrator, solo, typed):
+    command, place, _ = solo
+    run = narrator(command, typed=["", place.name, "", *typed])
+    told = run.game.turns[1]
+    assert told.source == "human" and f"1. {told.text}" in run.said and place.name in told.text

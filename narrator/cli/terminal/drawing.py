@@ -54,10 +54,10 @@ def hand(deck: Deck, game: View) -> Text:
     return Text("\n").join(lines)
 
 
-def bullets(points: Iterable[Text]) -> Grid:
+def bullets(points: Iterable[Text], *, numbered: bool = False) -> Grid:
     grid = Grid.grid(padding=(0, 1))
-    for point in points:
-        grid.add_row(" •", point)
+    for number, point in enumerate(points, 1):
+        grid.add_row(f" {number}." if numbered else " •", point)
     return grid
 
 

@@ -1,5 +1,6 @@
 """A person's turn: see the table, pick a move, and tell its words."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
@@ -17,6 +18,7 @@ from narrator.text import count, listed
 from rules import Action, Task, View
 
 _PROMPT_WORDS = 7
+_NUMBER = re.compile(r"\W*(\d+)\W*")
 
 
 class PersonsTurn:
@@ -38,6 +40,8 @@ class PersonsTurn:
         if len(self.moves) < len(self.offers):
             self.ask.commands["give up"] = self._give_up
         self.chosen: Action | None = None
+        self.ideas: dict[str, str] = {}
+        """By the number that they were shown with."""
 
     def take(self) -> None:
         self.drawing.show_turn(self.view, self.view.game)
@@ -85,14 +89,23 @@ class PersonsTurn:
         unfinished = self.view.open_sentence.split()
         cut = "…" if len(unfinished) > _PROMPT_WORDS else ""
         prompt = f"> {cut}{' '.join(unfinished[-_PROMPT_WORDS:])} " if unfinished else "> "
-        text = self.ask.words(self._invitation(task), prompt, limit=MAX_TEXT)
+        text = self._meant(self.ask.words(self._invitation(task), prompt, limit=MAX_TEXT), prompt)
         if reminder := self.table.reminder(move, text):
             say(f"💡 {reminder}")
             say("Type it again, or press Enter to keep your words.", "bold")
             while len(again := self.ask.line(prompt)) > MAX_TEXT:
                 say(f"That is too long: use {MAX_TEXT:,} letters or fewer.", "yellow")
-            return again or text
+            return self._meant(again, prompt) if again else text
         return text
+
+    def _meant(self, typed: str, prompt: str) -> str:
+        """A number alone picks an idea, and is never a piece of the story."""
+        while number := _NUMBER.fullmatch(typed):
+            if number[1] in self.ideas:
+                return self.ideas[number[1]]
+            pick = f", or pick idea {listed(self.ideas, 'or')}" if self.ideas else ""
+            typed = self.ask.words(f"Type your part of the story in words{pick}.", prompt, limit=MAX_TEXT)
+        return typed
 
     def _invitation(self, task: Task) -> Text:
         if task.kind == "retelling":
@@ -127,9 +140,12 @@ class PersonsTurn:
         except ModelError as error:
             say(f"No ideas just now. {error}", "yellow")
             return
-        say("💡 You could say something like:")
+        # Until a card is chosen, a number means a card.
+        self.ideas = {str(number): idea.text for number, idea in enumerate(ideas, 1) if self.chosen}
+        say(f"💡 You could say something like this{'. Type its number to use one' * bool(self.ideas)}:")
         notes = drawing.SOURCE_NOTES
-        out.print(drawing.bullets(Text.assemble(i.text, (notes.get(i.source, ""), "dim")) for i in ideas))
+        lines = (Text.assemble(idea.text, (notes.get(idea.source, ""), "dim")) for idea in ideas)
+        out.print(drawing.bullets(lines, numbered=bool(self.ideas)))
 
     def _give_up(self) -> None:
         if Questions({}).yes("End this game without finishing the story?", default=False):
