@@ -1,7 +1,6 @@
 """A folder of stories that can be filled a bit at a time, whatever interrupts it."""
 
 import json
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
@@ -9,13 +8,12 @@ from typing import Any, Self
 from filelock import FileLock, Timeout
 
 from narrator.errors import UserError
-from narrator.table import fresh_seed
+from narrator.table import fresh_seed, write_output
 
 SETTINGS = ".narrator-batch"
 """Hidden and with no suffix, so that `*.json` finds only stories."""
 
 _VERSION = 1
-_PARTIAL = ".narrator-partial"
 
 
 class StoryFolder:
@@ -44,7 +42,7 @@ class StoryFolder:
         found = self._earlier_settings()
         if found is None:
             wanted["seed"] = seed = fresh_seed() if seed is None else seed
-            self._write(self.path / SETTINGS, json.dumps(wanted, indent=1) + "\n")
+            write_output(self.path / SETTINGS, json.dumps(wanted, indent=1) + "\n")
             return seed
         if seed is None:
             wanted["seed"] = found["seed"]
@@ -82,15 +80,7 @@ class StoryFolder:
         return self._file(seed).exists()
 
     def add(self, seed: int, story: str) -> None:
-        self._write(self._file(seed), story)
+        write_output(self._file(seed), story)
 
     def _file(self, seed: int) -> Path:
         return self.path / f"{self._game}-{seed:06}{self._suffix}"
-
-    def _write(self, target: Path, text: str) -> None:
-        partial = self.path / _PARTIAL
-        with partial.open("wb") as file:
-            file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(target)

@@ -11,9 +11,9 @@ import typer
 from narrator.cli.common import notice
 from narrator.decks import load_deck
 from narrator.errors import UserError
-from narrator.files import write_whole
 from narrator.judging import read_mood
 from narrator.publish import Part, Size, new_hand_number, printable
+from narrator.table import write_output
 from rules import DEFAULT_GAME, GAMES, MOODS, standard_deck
 
 
@@ -79,7 +79,7 @@ def print_cards(
     else:
         name = f"worksheet-{hand}" if wanted["worksheet"] else f"{game}-{'-'.join(parts) or 'set'}"
         target = _target(out or Path(), name)
-        write_whole(target, page)
+        write_output(target, page)
         notice(f"Saved {target}. Print it from your browser, at 100% scale.")
         if out is None:
             webbrowser.open(target.resolve().as_uri())

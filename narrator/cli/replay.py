@@ -10,7 +10,7 @@ from narrator.cli.formats import render
 from narrator.cli.options import FormatOption
 from narrator.cli.terminal import show_again
 from narrator.errors import UserError
-from narrator.table import is_save, read_history, save_paths, saves_folder
+from narrator.table import read_history, save_paths, saves_folder, write_output
 
 
 def replay(
@@ -26,9 +26,7 @@ def replay(
         raise UserError(f"There is no saved game in {saves_folder()}. Start one with: narrator play")
     history = read_history(file)
     if out:
-        if is_save(out):
-            raise UserError(f"{out} is a saved game, so it will not be written over. Choose another name.")
-        out.write_text(render(history.transcripts(), form), encoding="utf-8")
+        write_output(out, render(history.transcripts(), form))
         notice(f"Wrote {out}")
     elif form == "text":
         show_again(history)

@@ -10,7 +10,6 @@ from narrator.table.racing import RACE_SECONDS, Slap, slap_keys
 from narrator.table.saves import (
     SavedGame,
     SaveInUseError,
-    is_save,
     new_save_path,
     read_history,
     read_transcripts,
@@ -18,6 +17,7 @@ from narrator.table.saves import (
     saved_game,
     saved_games,
     saves_folder,
+    write_output,
 )
 from narrator.table.table import StaleError, Table
 from narrator.table.transcript import Transcript
@@ -46,7 +46,6 @@ __all__ = [
     "Transcript",
     "Waiting",
     "fresh_seed",
-    "is_save",
     "new_plan",
     "new_save_path",
     "read_history",
@@ -58,4 +57,5 @@ __all__ = [
     "saves_folder",
     "slap_keys",
     "tell_stories",
+    "write_output",
 ]

@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
 from narrator.errors import UserError
+from narrator.files import write_whole
 from narrator.settings import home
 from narrator.table.entries import FORMAT, VERSION, SaveEntry, SaveHeader, SaveLine
 from narrator.table.history import History
@@ -57,8 +58,15 @@ class Record:
             if path.exists():
                 raise UserError(f"{path} already exists. Resume it, or choose another name.") from None
             raise _cannot_save(path, error) from None
-        record = cls(path)
-        record.append([header])
+        record = None
+        try:
+            record = cls(path)
+            record.append([header])
+        except UserError:  # an empty save would stand in the way of `resume`
+            if record:
+                record.close()
+            path.unlink()
+            raise
         return record
 
     @classmethod
@@ -95,11 +103,15 @@ def read_history(path: Path) -> History:
     return _replay(_whole_lines(_read(path)), path)
 
 
-def is_save(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return FORMAT.encode() in file.read(100)
+def write_output(path: Path, text: bytes | str) -> None:
+    """Write a file whole or not at all, and never over a save. Raises UserError."""
+    if path.is_file():
+        with path.open("rb") as file:
+            if FORMAT.encode() in file.read(100):
+                raise UserError(
+                    f"{path} is a saved game, so it will not be written over. Choose another name."
+                )
+    write_whole(path, text)
 
 
 def _cannot_save(path: Path, error: OSError) -> UserError:
@@ -190,8 +202,9 @@ def new_save_path(game: str) -> Path:
 
 
 def save_paths() -> list[Path]:
-    """The most recently played first."""
-    return sorted(saves_folder().glob("*.jsonl"), key=lambda path: path.lstat().st_mtime_ns, reverse=True)
+    """The most recently played first. An empty file, which a crash can leave, holds no game."""
+    paths = (path for path in saves_folder().glob("*.jsonl") if path.lstat().st_size)
+    return sorted(paths, key=lambda path: path.lstat().st_mtime_ns, reverse=True)
 
 
 def saved_game(path: Path) -> SavedGame:
