@@ -1,5 +1,6 @@
 """A game as a picture book: one HTML file to keep, send or print."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from narrator.text import count, listed, one_line
 from rules import GAMES, Card
 
 _COVER_CARDS = 5
+_LEADING_MARK = re.compile(r"([,;:.!?])\s*(?=[\w\"“'‘])")
 _SMALL_WORDS = frozenset({"a", "an", "and", "at", "in", "of", "on", "the", "to"})
 _LABELS: dict[Source, str] = {"mock": "mock", "fallback": "stock line"}
 _EXPLANATIONS: dict[Source, str] = {
@@ -63,10 +65,7 @@ def storybooks(transcripts: Iterable[Transcript]) -> str:
 
 def _book(transcript: Transcript, title: str | None = None) -> Book:
     tellers = _credits(transcript)
-    chapters = [
-        (chapter, [_piece(turn, tellers[turn.seat]) for turn in chapter.turns])
-        for chapter in transcript.chapters
-    ]
+    chapters = [(chapter, _panels(chapter.turns, tellers)) for chapter in transcript.chapters]
     shown = [card for _, pieces in chapters for piece in pieces for card in piece.cards]
     told = list(dict.fromkeys(card for card in shown if card.is_picture))
     return Book(
@@ -95,8 +94,18 @@ def _credits(transcript: Transcript) -> list[Credit]:
     ]
 
 
-def _piece(turn: Turn, teller: Credit) -> Panel:
-    text = one_line(turn.piece)
+def _panels(turns: Sequence[Turn], tellers: Sequence[Credit]) -> list[Panel]:
+    """A comma or stop that a teller began with belongs to the words before it."""
+    texts = [one_line(turn.piece) for turn in turns]
+    for number, text in enumerate(texts):
+        if mark := _LEADING_MARK.match(text):
+            texts[number] = text[mark.end() :]
+            if number and texts[number - 1][-1:].isalnum():
+                texts[number - 1] += mark[1]
+    return [_panel(turn, text, tellers[turn.seat]) for turn, text in zip(turns, texts, strict=True)]
+
+
+def _panel(turn: Turn, text: str, teller: Credit) -> Panel:
     cards = _cards(turn)
     tones = {card.id: pictures.card_tone(card) for card in cards}
     words: list[tuple[str, Tone | None]] = []
@@ -105,7 +114,12 @@ def _piece(turn: Turn, teller: Credit) -> Panel:
         words += [(text[read:start], None), (text[start:end], tones[card.id])]
         read = end
     words.append((text[read:], None))
-    left_open = turn.in_story and turn.kind != "end" and text[-1:].isalnum() and bool(open_sentence([text]))
+    left_open = (
+        turn.in_story
+        and turn.kind != "end"
+        and text.rstrip(",;:")[-1:].isalnum()
+        and bool(open_sentence([text]))
+    )
     return Panel(cards, words, teller, _LABELS.get(turn.source, ""), left_open)
 
 

@@ -35,7 +35,7 @@ def test_every_piece_stands_beside_its_cards_and_teller(game, played, parse):
     book = parse(storybook(transcript))
     assert len(told) > 1
     for piece, turn in zip(book.all(".piece"), told, strict=True):
-        assert piece.texts(".words") == [turn.piece]
+        assert [words.strip(",.") for words in piece.texts(".words")] == [turn.piece.strip(",. ")]
         assert piece.texts("bdi") == [transcript.tellers[turn.seat].name]
         assert piece.texts("figcaption")[0] == (turn.picture or turn.laid[0].name)
         assert len(piece.all("mark")) >= len(turn.pictures)
@@ -163,3 +163,11 @@ def test_several_games_share_one_file(played, parse):
     page = parse(storybooks([played("solo"), played("pizza")]))
     assert len(page.all(".book")) == 2
     assert len(page.all("style")) == 1
+
+
+def test_no_piece_begins_with_the_comma_of_the_one_before(book_of):
+    opening = turn("Once upon a time", "once", kind="open")
+    book = book_of(
+        opening, turn(", a dog ran", "dog"), turn(". A key fell,", "key"), turn(", a cave…", "cave")
+    )
+    assert book.texts(".words") == ["Once upon a time,", "a dog ran.", "A key fell,", "a cave…"]
