@@ -5,7 +5,7 @@ from typing import Self
 
 from rules.actions import JUDGE, Action, IllegalMove, Seat
 from rules.deck import Deck
-from rules.games.never_ending import BOARD_OPTIONS, HAND, LAYING, NeverEndingState
+from rules.games.never_ending import BOARD_OPTIONS, HAND, LAYING, NeverEndingState, NeverEndingView
 from rules.protocol import Game, Setup, Shape, without
 
 
@@ -28,6 +28,12 @@ class SoloState(NeverEndingState):
     def _moves(self, seat: Seat) -> tuple[Action, ...]:
         moves = super()._moves(seat)
         return (*moves, Action(seat, "give-up")) if self.laid and seat != JUDGE else moves
+
+    def view(self, seat: int | None) -> NeverEndingView:
+        """There is nobody to pass to, so it is not offered. It stays legal, for the saves that hold one."""
+        view = super().view(seat)
+        offered = tuple(move for move in view.moves if move.kind != "pass" or self.phase != "retell")
+        return replace(view, moves=offered)
 
     def _tradable(self) -> tuple[str, ...]:
         return self._held("end") or self.hand  # spare Ends, or anything until there is one

@@ -36,14 +36,18 @@ class Solo(NeverEnding):
     deal: ClassVar = SoloDeal
 
     def _drawn(self, state: State, draw: Draw, rng: Random) -> tuple[str, ...]:
-        if state.phase != "deal" or "solvable" not in self.setup.options:
+        """A hand is dealt with exactly one End, so that nobody trades before the story can begin."""
+        if state.phase != "deal":
             return super()._drawn(state, draw, rng)
-        # One End and seven cards that can all be laid, so that no trade can spoil the hand.
         solver, ends = Solver(self.setup), self.deck.of_kind("end")
         others = [card for card in draw.pool if card not in ends]
+        if "solvable" not in self.setup.options:
+            hand = super()._drawn(state, draw, rng)
+            if sum(card in ends for card in hand) == 1:
+                return hand
         for _ in range(_DEALS):
             hand = (*rng.sample(others, draw.count - 1), rng.choice(ends))
-            if solver.left_over(hand) == 0:
+            if "solvable" not in self.setup.options or solver.left_over(hand) == 0:
                 return hand
         raise UserError("No hand from this deck could be finished without a swap. Add cards of every colour.")
 
@@ -65,8 +69,12 @@ class Solo(NeverEnding):
         return "You will need a swap later, but this way lays the most cards first."
 
     @classmethod
+    def result(cls, winners: Sequence[int], names: Sequence[str]) -> str:
+        return super().result(winners, names) if winners else f"{names[0]} stopped the story here."
+
+    @classmethod
     def closing_line(cls, winners: Sequence[int], names: Sequence[str]) -> str:
-        return f"{names[0]} used every card!" if winners else f"{names[0]} stopped the story here."
+        return f"{names[0]} used every card!" if winners else cls.result(winners, names)
 
     def explanation(self, view: NeverEndingView) -> str:
         if not any(view.scores):

@@ -7,7 +7,7 @@ const rule = (label, fits, first) => button(label, () => send("rule", { fits }),
 
 function ending(scene, turn, player) {
   const { mood } = scene.cards[turn.cards[0]];
-  const again = scene.tellings_left < 1 ? "Try again next turn" : player.person ? "Tell it again" : `${player.name} tries again`;
+  const again = scene.tellings_left < 1 && scene.players.length > 1 ? "Try again next turn" : player.person ? "Tell it again" : `${player.name} tries again`;
   if (scene.opinion.judged === "match") return [`What a ${mood} ending!`, [rule("Hooray!", null, true), rule("We don't think it fits", false)]];
   if (scene.opinion.judged === "unsure") return [`Is that a ${mood} ending? You decide!`, [rule("Yes, it fits", true, true), rule(again, false)]];
   return [`Not quite a ${mood} ending yet`, [rule(again, null, true), rule("We think it fits", true)]];
