@@ -108,7 +108,7 @@ class Chain:
         if card.kind == "wild":
             return None
         if card.colour != (colour := self.board.colours[space]):
-            return IllegalMove(f"the {card.name} is {card.colour}, and {space} is {colour}")
+            return IllegalMove(f"the {card.name} card is {card.colour}, and {space} is {colour}")
         return self._link_objection(space, action.link, hand)
 
     def _pair_objection(self, action: Action) -> IllegalMove | None:
@@ -116,9 +116,9 @@ class Chain:
         if more or second.kind != "action":
             return IllegalMove("a turn lays one card, or one blue card with one action")
         if first.colour != "blue":
-            return IllegalMove(f"{second.name} needs a blue card, and the {first.name} is not blue")
+            return IllegalMove(f"{second.name} needs a blue card, and the {first.name} card is not blue")
         if action.spaces[1] not in self.board.neighbours[action.spaces[0]]:
-            return IllegalMove(f"{second.name} must go beside the {first.name} on {action.spaces[0]}")
+            return IllegalMove(f"{second.name} must go beside the {first.name} card on {action.spaces[0]}")
         return None
 
     def _link_objection(self, space: str, link: str | None, hand: tuple[str, ...]) -> IllegalMove | None:

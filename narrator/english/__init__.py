@@ -23,6 +23,7 @@ from narrator.english.spelling import (
     is_mashed,
     is_shaky,
     is_word,
+    sound,
 )
 
 __all__ = [
@@ -51,6 +52,7 @@ __all__ = [
     "phrase",
     "picture_spans",
     "printed_forms",
+    "sound",
     "stock_clause",
     "syllables",
     "verb_form",

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal
 
+from narrator.english.inflection import base_forms, forms
+
 Level = Literal["early", "middle", "fluent"]
 
 
@@ -34,16 +36,6 @@ _NURSERY = frozenset(
     rabbit rainbow sadly scary shiny shiver sleepy sneeze softly spooky squeak suddenly teddy tickle tiptoe
     treasure tummy turtle whisper wiggle witch wizard wobble wobbly yummy
     """.split()  # noqa: SIM905
-)
-_ENDINGS = (
-    ("ies", "y"),
-    ("ied", "y"),
-    ("s", ""),
-    ("es", ""),
-    ("ed", ""),
-    ("ed", "e"),
-    ("ing", ""),
-    ("ing", "e"),
 )
 
 
@@ -76,8 +68,7 @@ def is_familiar(word: str, level: Level) -> bool:
     word = word.removesuffix("'s")
     if not zipf(word):
         return False
-    stems = [word, *(word.removesuffix(end) + root for end, root in _ENDINGS if word.endswith(end))]
-    stems += [stem[:-1] for stem in stems[1:] if stem[-2:] == stem[-1:] * 2]
+    stems = {word, *base_forms(word).values(), *(forms(word, "noun") if word.endswith("s") else ())}
     needed = LIMITS[level].familiar
     return any(
         stem in _NURSERY

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler, model_serializer
 
+from narrator.english import mention
 from narrator.judging import VerdictKind
 from narrator.telling import Source, join_story
 from rules import TELLING_KINDS, Card, Colour, Ruling
@@ -98,4 +99,4 @@ def story_text(turns: Iterable[Turn]) -> str:
 
 
 def the(card: Card) -> str:
-    return card.name if card.kind == "action" else f"the {card.name}"
+    return card.name if card.kind == "action" and not card.part_of_speech else mention(card)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from narrator.english import picture_spans
+from narrator.english import mention, picture_spans
 from narrator.games import Chapter, Turn, gameplay_of
 from narrator.publish import pictures
 from narrator.publish.pages import render
@@ -145,7 +145,7 @@ def _title(transcript: Transcript, cards: Sequence[Card]) -> str:
     if not game.tells_story:
         return f"Our Game of {game.title}"
     # The first character is the hero.
-    nouns = [card for card in cards if card.kind != "action"]
+    nouns = [card for card in cards if card.kind != "action" and mention(card).startswith("the ")]
     hero = next((card for card in nouns if card.kind == "character"), None)
     named = sorted(nouns, key=lambda card: card != hero)[:2]
     if not named:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
+from narrator.english import commonness, sound
 from narrator.safety.lexicon import BANNED_WORDS, WATCHED_WORDS
 from narrator.safety.patterns import STOP
 
@@ -32,23 +33,6 @@ _RUN_TOGETHER = {
     **{"won't": ["will", "not"], "wanna": ["want", "to"], "gonna": ["going", "to"], "im": ["i", "am"]},
     **{"u": ["you"], "ur": ["your"], "youre": ["you", "are"], "nobody": ["no", "one"]},
 }
-_SOUNDS = [
-    (re.compile(spelling), sound)
-    for spelling, sound in (
-        ("ph", "f"),
-        ("(?<=[klmnprs])[ei]d$", "d"),
-        ("^kn", "n"),
-        ("x", "ks"),
-        ("c(?=[eiy])|z", "s"),
-        ("ck|c(?!h)|q", "k"),
-        ("tch", "ch"),
-        ("oo(?=d)", "u"),
-        ("(?<=[^aeiou])[ei]r(?=[^aeiouy])", "ur"),
-        (r"(.)\1+", r"\1"),
-        # After the first syllable, children guess at vowels.
-        (r"(?<=[aeiou][^aeiouy])[aeiouy]+|(?<=[aeiou][^aeiouy]{2})[aeiouy]+(?=.)", "e"),
-    )
-]
 _EMPHASIS = re.compile(r"(?<![\w*])\*{1,3}(\w[^*]{0,200})\*{1,3}(?![\w*])")
 
 
@@ -110,12 +94,11 @@ def _unmask(word: str, is_name: bool) -> str:
     if root := _ROOTS.search(word):
         return root[0]
     stretched = re.search(r"(.)\1\1", word)
-    sound = _sound(word)
-    meant = _by_sound().get(sound)
-    if not meant or len(sound) < 3 or (is_name and not stretched):
+    meant = next((_by_sound()[key] for key in _keys(word) if len(key) > 2 and key in _by_sound()), None)
+    if not meant or (is_name and not stretched):
         return word
     # A banned word stops a text by itself, so even a rare real word ("rapped") must not be taken for one.
-    return meant if stretched or _frequency(word) < (1.6 if meant in BANNED_WORDS else 3.0) else word
+    return meant if stretched or commonness(word) < (1.6 if meant in BANNED_WORDS else 3.0) else word
 
 
 def _fill_in(word: str) -> str | None:
@@ -124,18 +107,15 @@ def _fill_in(word: str) -> str | None:
     return min(filter(shape.fullmatch, WATCHED_WORDS), key=lambda w: (w not in BANNED_WORDS, w), default=None)
 
 
-def _sound(word: str) -> str:
-    for spelling, sound in _SOUNDS:
-        word = spelling.sub(sound, word)
-    return word
+def _keys(word: str) -> list[str]:
+    """How it sounds, with and without its doubled letters. After the first syllable, any vowel will do."""
+    word = word.replace("z", "s")
+    single = re.sub(r"(.)\1+", r"\1", word)
+    spellings = (re.sub(r"(.)\1+", r"\1\1", word), single, re.sub("(?<=[klmnprs])[ei]d$", "d", single))
+    parts = (re.findall("([^aeiouAEIOURW]*[aeiouAEIOURW]*)(.*)", sound(each))[0] for each in spellings)
+    return [start + re.sub("[aeiouAEIOU]+", "e", rest.replace("R", "er")) for start, rest in parts]
 
 
 @cache
 def _by_sound() -> dict[str, str]:
-    return {_sound(word): word for word in sorted(WATCHED_WORDS, key=lambda w: (-len(w), w))}
-
-
-def _frequency(word: str) -> float:
-    from wordfreq import zipf_frequency  # slow to load, and seldom needed
-
-    return float(zipf_frequency(word, "en"))
+    return {key: word for word in sorted(WATCHED_WORDS, key=lambda w: (-len(w), w)) for key in _keys(word)}

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 from urllib.parse import quote
 
-from narrator.english import picture_spans
+from narrator.english import mention, picture_spans
 from narrator.games import Turn
 from narrator.publish import card_tone
 from narrator.table import RACE_SECONDS, Offer, Plan, TableView, slap_keys
@@ -21,6 +21,7 @@ _RECENT_TURNS = 24
 def card_json(key: str, card: Card) -> Json:
     return {
         "name": card.name,
+        "mention": mention(card),
         "kind": card.kind,
         "tone": card_tone(card),
         "mood": card.mood,

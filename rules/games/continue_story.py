@@ -154,7 +154,7 @@ class ContinueState(State):
         if self.phase == "lead" and card.kind == "jolly":
             return IllegalMove("choose a colour for the jolly, and not that of the story before")
         if self.phase != "lead" and card.colour not in (self.colour, None):
-            return IllegalMove(f"the {card.name} is {card.colour}, and this story is {self.colour}")
+            return IllegalMove(f"the {card.name} card is {card.colour}, and this story is {self.colour}")
         return None
 
     def _after(self, action: Action) -> Self:

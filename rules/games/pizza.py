@@ -120,14 +120,14 @@ class PizzaState(State):
         if self.phase == "call":
             top = self.deck[self.pile[-1]]
             if top.kind != "jolly":
-                return IllegalMove(f"the dealer calls the card turned up, the {top.name}")
+                return IllegalMove(f"the dealer calls the card turned up: {top.name}")
             other = f" other than {self.barred}" if self.barred else ""
             return IllegalMove(f"the dealer calls the jolly, choosing a colour{other}")
         if objection := self._not_held(action):
             return objection
         card = self.deck[self.hands[int(action.seat)][0]]
         if action.kind == "slap" and card.colour not in (self.colour, None):
-            return IllegalMove(f"the {card.name} is {card.colour}, and the call is {self.colour}")
+            return IllegalMove(f"the {card.name} card is {card.colour}, and the call is {self.colour}")
         return None
 
     def _after(self, action: Action) -> Self:

@@ -43,7 +43,7 @@ def test_the_lead_sets_the_colour(dealt):
     game = dealt("candy frog", "fisherman lion pizza")
     assert {move.cards for move in game.moves} == {("candy",), ("frog",)}
     assert game.do("lead", "candy").colour == "yellow"
-    assert str(game.refusal("lay", "pizza")) == "the pizza is blue, and this story is yellow"
+    assert str(game.refusal("lay", "pizza")) == "the pizza card is blue, and this story is yellow"
     assert "exactly one card" in str(game.refusal("lay", "fisherman lion"))
     assert game.do("lay", "fisherman").story == ("candy", "fisherman")
 

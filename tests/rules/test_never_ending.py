@@ -98,7 +98,7 @@ def test_colour_and_edge(board):
     game = board("jail key end-sad", laid="d3:dog")
     assert game.spaces_for("jail") == {"e3"}
     wrong_colour = game.refusal("lay", "jail", "c3")
-    assert str(wrong_colour) == "the jail is yellow, and c3 is blue"
+    assert str(wrong_colour) == "the jail card is yellow, and c3 is blue"
     assert "share an edge" in str(game.refusal("lay", "jail", "e4"))
     assert "share an edge" in str(game.refusal("lay", "key", "e2"))
 

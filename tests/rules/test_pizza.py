@@ -47,7 +47,8 @@ def test_only_a_matching_card_after_the_call(new, called):
     assert "waiting for player 1" in str(game.refusal("slap", "glasses", seat=1, named=True))
     assert "the card turned up" in str(game.refusal("call", "frog"))
     assert (
-        str(called().refusal("slap", "frog", seat=3, named=True)) == "the frog is green, and the call is blue"
+        str(called().refusal("slap", "frog", seat=3, named=True))
+        == "the frog card is green, and the call is blue"
     )
 
 

@@ -46,7 +46,7 @@ class Continue(Gameplay[ContinueView]):
         return f"Which {view.colour} card comes next?{' The jolly will do too.' * jolly}"
 
     def why_not(self, view: ContinueView, card: Card) -> str:
-        return f"The {card.name} is {card.colour}, and this story is {view.colour}."
+        return f"The {card.name} card is {card.colour}, and this story is {view.colour}."
 
     def _reason(self, view: ContinueView, move: Action) -> str:
         if move.kind == "pass":

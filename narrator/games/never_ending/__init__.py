@@ -79,7 +79,7 @@ class NeverEnding(Gameplay[NeverEndingView]):
             "end": "Keep your End card until it is your very last card.",
             "once": "The story has already begun. Swap this card away when you are stuck.",
             "action": "An action goes with a blue card. Play the blue card first.",
-        }.get(card.kind, f"There is no {card.colour} space for the {card.name} just now.")
+        }.get(card.kind, f"There is no {card.colour} space for the {card.name} card just now.")
 
     def _reason(self, view: NeverEndingView, move: Action) -> str:
         if move.kind in _REASONS:

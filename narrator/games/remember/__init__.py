@@ -5,7 +5,7 @@ from math import exp
 from random import Random
 from typing import ClassVar
 
-from narrator.english import picture_spans
+from narrator.english import picture_spans, stock_clause
 from narrator.games import Gameplay, Skill, StackedDeal, Turn
 from narrator.safety import unsafe
 from rules import Action, Card
@@ -60,7 +60,7 @@ def recall(view: RememberView, difficulty: Skill, rng: Random) -> tuple[int, ...
 
 def _repeat(piece: str, picture: Card) -> str:
     """A piece as a computer says it again: with its picture, and never with unsafe words."""
-    mention = f"Then came the {picture.name}."
+    mention = f"Then {stock_clause(picture)}."
     if unsafe(mention):
         mention = "Then came something else."
     if unsafe(piece):

@@ -69,8 +69,8 @@ function question(scene, picked) {
     const alone = left.find((each) => each.cards.length === 1);
     return {
       actions: distinct(left.map((each) => each.cards[1])),
-      prompt: `Is the ${name} doing something? You may add an action card.`,
-      offers: [button(`Just the ${name}`, () => begin(alone), { style: `go ${star(alone)}` }), back],
+      prompt: `Will you add an action card to the ${name} card?`,
+      offers: [button(`Just the ${name} card`, () => begin(alone), { style: `go ${star(alone)}` }), back],
     };
   }
   return {

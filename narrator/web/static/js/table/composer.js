@@ -26,7 +26,7 @@ function heading({ task, cards: laid, invents }, cards) {
   if (task.kind === "retelling") return "Tell the story from the beginning";
   if (task.kind === "ending") return `Give the story a ${cards[laid[0]].mood} ending`;
   if (invents) return "The jolly can be anything you like";
-  return `Tell about ${listed(task.cards.map((card) => (cards[card].kind === "action" ? "" : "the ") + cards[card].name))}`;
+  return `Tell about ${listed(task.cards.map((card) => cards[card].mention))}`;
 }
 
 /** A text area whose first line starts where `sentence` stops. */
