@@ -42,3 +42,9 @@ class Card(BaseModel):
     def is_picture(self) -> bool:
         """Whether the card shows something that a story must bring in."""
         return self.kind in ("character", "place", "thing", "action")
+
+    def as_told(self, invented: str) -> "Card":
+        """The card as a story sees it: the jolly shows whatever was invented for it."""
+        return (
+            Card(id=self.id, name=invented, emoji=self.emoji) if self.kind == "jolly" and invented else self
+        )

@@ -68,11 +68,7 @@ class Deck(BaseModel):
         return tuple(card for card in self.ids if self[card].kind == kind)
 
     def picture(self, card: str, invented: str = "") -> Card:
-        """The card as a story sees it: the jolly shows whatever was invented for it."""
-        printed = self[card]
-        if printed.kind == "jolly" and invented:
-            return Card(id=printed.id, name=invented, emoji=printed.emoji)
-        return printed
+        return self[card].as_told(invented)
 
 
 @cache

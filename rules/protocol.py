@@ -314,6 +314,8 @@ class Game:
     """House rules and variants, all off by default."""
     tells_story: bool = True
     judges_endings: bool = False
+    opens_with_card: bool = False
+    """An `open` move lays a card that brings the story's first words."""
     hands_on_sentences: bool = False
     """A teller may leave a sentence open, for the next one to finish."""
     hides_story: bool = False

@@ -13,7 +13,8 @@ from narrator.table import fresh_seed, write_output
 SETTINGS = ".narrator-batch"
 """Hidden and with no suffix, so that `*.json` finds only stories."""
 
-_VERSION = 1
+_VERSION = 2
+"""Version 2 adds the opening, and a checksum of the deck that new card fields leave as it is."""
 
 
 class StoryFolder:
@@ -46,6 +47,12 @@ class StoryFolder:
             return seed
         if seed is None:
             wanted["seed"] = found["seed"]
+        if outdated := found.get("version") == 1:
+            # Its checksum cannot be worked out again, so for this once the deck is known by its name.
+            same_deck = (
+                str(found.get("deck")).rpartition(" ")[0] == str(wanted.get("deck")).rpartition(" ")[0]
+            )
+            found |= {"version": _VERSION, "deck": (wanted if same_deck else found).get("deck")}
         if changed := [
             f"{name} {found.get(name)}, not {value}"
             for name, value in wanted.items()
@@ -55,6 +62,8 @@ class StoryFolder:
                 f"The stories in {self.path} were made with other settings ({'; '.join(changed)}). "
                 "Use those again, or choose another folder."
             )
+        if outdated:
+            write_output(self.path / SETTINGS, json.dumps(wanted, indent=1) + "\n")
         return int(found["seed"])
 
     def _earlier_settings(self) -> dict[str, Any] | None:

@@ -52,6 +52,8 @@ def credit(game: Transcript, *, with_result: bool = True) -> str:
         notes.append("Mock words: no real model wrote the computers' turns.")
     if stock := [f"“{turn.text}”" for turn in game.turns if turn.in_story and turn.source == "fallback"]:
         notes.append(f"Stock lines, not the model's: {listed(stock)}.")
+    if game.title_source == "fallback":
+        notes.append("The title is a stock one, not the model's.")
     return " ".join(notes)
 
 

@@ -13,7 +13,7 @@ from narrator.games import Difficulty
 from narrator.models import Model
 from narrator.table import Computers, Plan
 from narrator.telling import Voice
-from rules import GAMES, Deck, SetupError, find_game
+from rules import GAMES, SetupError, find_game
 
 Format = Literal["text", "md", "json", "html"]
 
@@ -40,6 +40,12 @@ RuleOption = Annotated[
 DeckOption = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Your own deck: a word list, a CSV or a TOML file.")
 ]
+OpeningOption = Annotated[
+    str,
+    typer.Option(
+        metavar="TEXT", show_default=False, help="Your own first words, for the story to go on from."
+    ),
+]
 FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="html is a storybook.")]
 
 
@@ -53,14 +59,6 @@ def game_named(name: str) -> str:
 def split_commas(values: Iterable[str] | None) -> list[str]:
     """`--rule a --rule b` and `--rule a,b` are the same."""
     return [part.strip() for value in values or () for part in value.split(",") if part.strip()]
-
-
-def chosen_deck(path: Path | None, game: str, players: int | None) -> Deck | None:
-    if path is None:
-        return None
-    from narrator.decks import load_deck
-
-    return load_deck(path, game, players)
 
 
 def model_for(plan: Plan, model: str | None, base_url: str | None, *, sends: str) -> Model | None:

@@ -12,11 +12,11 @@ from narrator.cli.options import (
     DifficultyOption,
     GameArgument,
     LevelOption,
+    OpeningOption,
     PlayersOption,
     RuleOption,
     SeedOption,
     VoiceOption,
-    chosen_deck,
     game_named,
     load_models,
     model_for,
@@ -28,8 +28,10 @@ from narrator.table import (
     Plan,
     SavedGame,
     Table,
+    holds_stories,
     new_plan,
     new_save_path,
+    own_deck,
     read_history,
     save_paths,
     saved_game,
@@ -61,6 +63,7 @@ def play(
     difficulty: DifficultyOption = "normal",
     level: LevelOption = "middle",
     voice: VoiceOption = None,
+    opening: OpeningOption = "",
     rule: RuleOption = None,
     untimed: Annotated[bool, typer.Option("--untimed", help="Pizza! with no clock.")] = False,
     deck: DeckOption = None,
@@ -87,11 +90,12 @@ def play(
         people=names if at_terminal() else (),
         players=seats,
         options=[*split_commas(rule), *(["untimed"] if untimed else [])],
-        deck=chosen_deck(deck, game, seats),
+        deck=own_deck(deck, game, seats),
         seed=seed,
         difficulty=difficulty,
         level=level,
         voice=voice,
+        opening=opening,
         games=games if games is not None else seats if series else 1,
         scoring=scoring,
     )
@@ -112,6 +116,10 @@ def resume(
     base_url: BaseUrlOption = None,
 ) -> None:
     """Go on with a saved game, from the terminal or the browser, where it stopped."""
+    if file and file.is_file() and holds_stories(file):
+        raise UserError(
+            f"{file} is a story and not a saved game. To show it, or make it a book: narrator replay"
+        )
     saved = saved_game(file) if file else _last_unfinished()
     if saved.finished:
         show_again(read_history(saved.path))

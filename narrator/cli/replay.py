@@ -10,25 +10,45 @@ from narrator.cli.formats import render
 from narrator.cli.options import FormatOption
 from narrator.cli.terminal import show_again
 from narrator.errors import UserError
-from narrator.table import read_history, save_paths, saves_folder, write_output
+from narrator.table import (
+    holds_stories,
+    read_history,
+    read_transcripts,
+    save_paths,
+    saves_folder,
+    write_output,
+)
 
 
 def replay(
     file: Annotated[
-        Path | None, typer.Argument(metavar="FILE", help="A save. Without one, the game played last.")
+        Path | None,
+        typer.Argument(
+            metavar="FILE",
+            help="A save, or stories' JSON: a file or a folder. Without one, the game played last.",
+        ),
     ] = None,
     form: FormatOption = "text",
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write it to this file.")] = None,
 ) -> None:
-    """Show a saved game turn by turn, or keep its story. No model is needed."""
+    """Show a saved game turn by turn, or make a book of a save or a story. No model is needed."""
     file = file or next(iter(save_paths()), None)
     if file is None:
         raise UserError(f"There is no saved game in {saves_folder()}. Start one with: narrator play")
-    history = read_history(file)
-    if out:
-        write_output(out, render(history.transcripts(), form))
-        notice(f"Wrote {out}")
-    elif form == "text":
-        show_again(history)
-    else:
-        typer.echo(render(history.transcripts(), form), nl=False)
+    if form == "text" and not out and not holds_stories(file):
+        show_again(read_history(file))
+        return
+    shown = render(read_transcripts(file), form)
+    if not out:
+        typer.echo(shown, nl=False)
+        return
+    if (
+        out.exists()
+        and holds_stories(file)
+        and file.resolve() in (out.resolve(), out.suffix == ".json" and out.resolve().parent)
+    ):
+        raise UserError(
+            f"{out} holds a story that is being read, so it will not be written over. Choose another name."
+        )
+    write_output(out, shown)
+    notice(f"Wrote {out}")

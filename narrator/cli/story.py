@@ -19,18 +19,18 @@ from narrator.cli.options import (
     FormatOption,
     GameArgument,
     LevelOption,
+    OpeningOption,
     PlayersOption,
     RuleOption,
     SeedOption,
     VoiceOption,
-    chosen_deck,
     game_named,
     load_models,
     model_for,
     split_commas,
 )
 from narrator.errors import NarratorError
-from narrator.table import MAX_JOBS, Batch, Transcript, new_plan
+from narrator.table import MAX_JOBS, Batch, Transcript, new_plan, own_deck
 from narrator.text import count as counted
 from rules import DEFAULT_GAME, Mood
 
@@ -58,6 +58,7 @@ def story(
     jobs: Annotated[
         int, typer.Option(metavar="N", min=1, max=MAX_JOBS, help="Requests to keep in flight to a server.")
     ] = 1,
+    opening: OpeningOption = "",
     rule: RuleOption = None,
     deck: DeckOption = None,
     difficulty: DifficultyOption = "normal",
@@ -74,14 +75,15 @@ def story(
         game,
         players=players,
         options=split_commas(rule),
-        deck=chosen_deck(deck, game, players),
+        deck=own_deck(deck, game, players),
         seed=seed,
         difficulty=difficulty,
         level=level,
         voice=voice,
+        opening=opening,
     )
     opened = model_for(plan, model, base_url, sends="The cards and the story so far")
-    batch = Batch(plan, opened, ending, split_commas(cards), titled=form != "json")
+    batch = Batch(plan, opened, ending, split_commas(cards))
     batch.script(plan.seed)  # an impossible wish is refused before any download
     try:
         if out:
@@ -127,6 +129,7 @@ def _fill(path: Path, batch: Batch, form: Format, seed: int | None, count: int, 
 
 def _settings(batch: Batch, form: Format) -> dict[str, object]:
     plan, deck = batch.plan, batch.plan.setup.deck
+    checksum = hashlib.sha256(deck.model_dump_json(exclude_defaults=True).encode()).hexdigest()
     return {
         "game": plan.setup.game,
         "format": form,
@@ -136,9 +139,10 @@ def _settings(batch: Batch, form: Format) -> dict[str, object]:
         "difficulty": plan.difficulty,
         "voices": [player.voice for player in plan.players],
         "rules": list(plan.setup.options),
-        "deck": f"{deck.name} {hashlib.sha256(deck.model_dump_json().encode()).hexdigest()[:8]}",
+        "deck": f"{deck.name} {checksum[:8]}",
         "ending": batch.ending,
         "cards": list(batch.cards),
+        "opening": plan.opening or None,
     }
 
 
@@ -152,6 +156,11 @@ def _with_progress(
         for game in games:
             if pause:
                 bar.stop()
+            if game.told_again:
+                left = (
+                    f" It still holds {counted(game.stock_lines, 'stock line')}." if game.stock_lines else ""
+                )
+                notice(f"Seed {game.seed} held a stock line, so it was told once more.{left}")
             if not game.winners:
                 notice(f"Seed {game.seed} has no ending: the judge accepted none before the turn limit.")
             elif batch.ending and game.ending and game.ending.card != batch.ending:

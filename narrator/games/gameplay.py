@@ -115,7 +115,7 @@ class Gameplay(Generic[GameView]):
     @classmethod
     def describe(cls, turn: Turn, names: Sequence[str]) -> str:
         """For example "Bongo laid the dog and hiding"."""
-        return f"{names[turn.seat]} {cls._deed(turn)}"
+        return "The story began" if turn.is_opening else f"{names[turn.seat]} {cls._deed(turn)}"
 
     @classmethod
     def _deed(cls, turn: Turn) -> str:

@@ -70,9 +70,14 @@ class Turn(BaseModel):
         return self.kind in ("open", *TELLING_KINDS)
 
     @property
+    def is_opening(self) -> bool:
+        """Whether these are words chosen before the game, which are not the seat's own."""
+        return self.kind == "open" and self.source == "human"
+
+    @property
     def full_stop(self) -> str:
         """The one that a person left off, in the games where a piece is not meant to stay open."""
-        whole = self.kind == "tell" or self.story is not None
+        whole = self.kind == "tell" or (self.story is not None and not self.is_opening)
         last = self.text.rpartition(" ")[2]
         return "." if whole and last[-1:].isalnum() and last.lower() not in _LEADING_ON else ""
 

@@ -2,9 +2,9 @@
 
 from narrator.table.batch import MAX_JOBS, Batch, tell_stories
 from narrator.table.computers import Computers
-from narrator.table.entries import MAX_PICTURE, MAX_TEXT, Opinion
+from narrator.table.entries import MAX_PICTURE, Opinion
 from narrator.table.history import History
-from narrator.table.plan import MAX_NAME, Plan, Player, fresh_seed, new_plan
+from narrator.table.plan import MAX_NAME, MAX_TEXT, Plan, Player, fresh_seed, new_plan, own_deck
 from narrator.table.position import Waiting
 from narrator.table.racing import RACE_SECONDS, Slap, slap_keys
 from narrator.table.saves import (
@@ -12,13 +12,13 @@ from narrator.table.saves import (
     SaveInUseError,
     new_save_path,
     read_history,
-    read_transcripts,
     save_paths,
     saved_game,
     saved_games,
     saves_folder,
     write_output,
 )
+from narrator.table.story_files import holds_stories, read_transcripts
 from narrator.table.table import StaleError, Table
 from narrator.table.transcript import Transcript
 from narrator.table.view import Offer, Prompt, TableView, reading_seconds
@@ -46,8 +46,10 @@ __all__ = [
     "Transcript",
     "Waiting",
     "fresh_seed",
+    "holds_stories",
     "new_plan",
     "new_save_path",
+    "own_deck",
     "read_history",
     "read_transcripts",
     "reading_seconds",

@@ -5,14 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import Path
 from random import Random
 
 from narrator.english import Level
 from narrator.errors import UserError
 from narrator.models import Model, open_model
-from narrator.table.plan import Plan, new_plan
+from narrator.table.plan import Plan, new_plan, own_deck
 from narrator.table.table import THREADS, Table
 from narrator.table.transcript import Transcript
+from narrator.telling import Voice
 from rules import DEFAULT_GAME, Action, Mood
 
 MAX_JOBS = 256
@@ -28,7 +30,6 @@ class Batch:
     model: Model | None
     ending: Mood | None = None
     cards: Sequence[str] = ()
-    titled: bool = False
 
     def script(self, seed: int) -> list[Action]:
         """The stacked deal that gives the ending and cards asked for. Raises UserError if there is none."""
@@ -67,12 +68,19 @@ class Batch:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _game(self, seed: int, stop: threading.Event) -> Transcript:
-        table = Table.begin(self.plan.model_copy(update={"seed": seed}), self.model, script=self.script(seed))
+        tables = [self._played(seed, stop, told_again=False)]
+        if tables[0].transcript().stock_lines:
+            tables.append(self._played(seed, stop, told_again=True))
+        best = min(reversed(tables), key=lambda t: (not t.transcript().winners, t.transcript().stock_lines))
+        best.give_title()
+        return best.transcript().model_copy(update={"told_again": len(tables) > 1})
+
+    def _played(self, seed: int, stop: threading.Event, *, told_again: bool) -> Table:
+        plan = self.plan.model_copy(update={"seed": seed})
+        table = Table.begin(plan, self.model, script=self.script(seed), told_again=told_again)
         while table.waiting.automatic and not stop.is_set():
             table.step()
-        if self.titled:
-            table.give_title()
-        return table.transcript()
+        return table
 
 
 def tell_stories(
@@ -86,9 +94,13 @@ def tell_stories(
     ending: Mood | None = None,
     cards: Sequence[str] = (),
     jobs: int = 1,
+    opening: str = "",
+    deck: str | Path | None = None,
+    voice: Voice | None = None,
 ) -> Iterator[Transcript]:
     """Whole games between computer storytellers, from consecutive seeds, as in `narrator story`."""
-    plan = new_plan(game, players=players, seed=seed, level=level)
+    own = own_deck(deck, game, players)
+    plan = new_plan(game, players=players, seed=seed, level=level, opening=opening, deck=own, voice=voice)
     if count < 0:
         raise UserError(f"The count cannot be {count}.")
     batch = Batch(plan, model, ending, [cards] if isinstance(cards, str) else cards)

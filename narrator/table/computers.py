@@ -115,7 +115,9 @@ class Computers:
                 now.state.view(int(move.seat)),
                 None if self._scripted(history) else now.plan.difficulty,
             )
-            return Played(action=move, text=gameplay.retell(view, now.story, skill, history.rng("recall")))
+            return Played(
+                action=move, text=gameplay.retell(view, now.card_pieces, skill, history.rng("recall"))
+            )
         told = self.storytelling.tell(history, move, task)
         name = self._needed_model().name
         other = None if name == history.header.model else name
@@ -126,7 +128,8 @@ class Computers:
         if now.told == "retelling":
             from narrator.judging.retelling import check_retelling
 
-            checked = check_retelling(turn.text, [told.pictures[0] for told in now.story], now.pieces)
+            story = now.card_pieces
+            checked = check_retelling(turn.text, [t.pictures[0] for t in story], [t.piece for t in story])
             return Opinion(judged="match" if checked.passed else "mismatch", reason=checked.reason)
         mood = turn.laid[0].mood
         assert mood is not None

@@ -11,9 +11,8 @@ from narrator.text import one_line
 from rules import Action
 
 FORMAT: Final = "story-narrator-save"
-VERSION: Final = 1
+VERSION: Final = 2
 
-MAX_TEXT = 10_000
 MAX_PICTURE = 40
 
 Words = Annotated[str, AfterValidator(one_line)]
@@ -25,7 +24,8 @@ class SaveLine(BaseModel):
 
 class SaveHeader(SaveLine):
     format: Literal["story-narrator-save"]
-    version: Literal[1]
+    version: Literal[1, 2]
+    """Version 2 adds the opening. A game without one is still saved as version 1."""
     model: Words | None
     plan: Plan
 

@@ -21,6 +21,8 @@ class History:
     version: int = 0
     """Counts every entry, so it only grows."""
     undos: int = 0
+    told_again: bool = False
+    """The same deal has been played before, and is to get other words."""
 
     @classmethod
     def begin(cls, header: SaveHeader) -> Self:
@@ -37,7 +39,9 @@ class History:
         if isinstance(entry, NextGame):
             if now.waiting.kind != "next-game" or entry.next_game != self.game_number + 1:
                 raise IllegalMove("the next game cannot begin yet")
-            plan = now.plan.model_copy(update={"setup": next_setup(now.state), "series": now.series})
+            plan = now.plan.model_copy(
+                update={"setup": next_setup(now.state), "series": now.series, "opening": ""}
+            )
             begun = Position.begin(plan, self.header.model)
             return replace(self, now=begun, trail=(), earlier=(*self.earlier, now), version=version)
         return replace(self, now=now.after(entry), trail=(*self.trail, (now, entry)), version=version)
@@ -49,6 +53,11 @@ class History:
     def rng(self, purpose: str) -> Random:
         """Depends only on the seed and the point reached, so neither undo nor resume changes a draw."""
         return Random(f"{self.now.plan.seed}/{self.game_number}/{self.now.actions}/{purpose}")
+
+    @property
+    def words_seed(self) -> int:
+        """For a computer's turn. Unlike the cards, its words change after an undo."""
+        return self.rng(f"words {self.undos}{' again' * self.told_again}").getrandbits(31)
 
     @property
     def undoable(self) -> int:

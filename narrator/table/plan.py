@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
@@ -27,6 +28,7 @@ from rules import (
 
 MAX_NAME = 30
 MAX_GAMES = 100
+MAX_TEXT = 10_000
 
 
 class Player(BaseModel):
@@ -61,7 +63,11 @@ class Plan(BaseModel):
     players: tuple[Player, ...]
     series: Series | None = None
     """The scores of the games before this one."""
+    opening: str = ""
+    """A person's words, which the first story goes on from."""
     setup: Setup
+
+    _plain = field_validator("opening")(one_line)
 
     @model_validator(mode="after")
     def _everyone_has_a_seat(self) -> Self:
@@ -113,11 +119,16 @@ def new_plan(
     voice: Voice | None = None,
     games: int = 1,
     scoring: Scoring = "points",
+    opening: str = "",
 ) -> Plan:
     """People take the first seats, youngest first, and computers the rest. Raises UserError."""
     if not 1 <= games <= MAX_GAMES:
         raise UserError(f"A series has 1 to {MAX_GAMES} games, not {games}.")
+    if len(opening) > MAX_TEXT:
+        raise UserError(f"That opening is too long: keep it under {MAX_TEXT:,} letters.")
     try:
+        if one_line(opening) and not find_game(game).tells_story:
+            raise UserError(f"{find_game(game).title} tells no story, so it takes no opening.")
         if players is None:
             players = max(find_game(game).default_players, len(people))
         setup = new_setup(game, players, options=options, deck=deck, first=first)
@@ -127,6 +138,7 @@ def new_plan(
             level=level,
             players=_seat(people, players, voice),
             series=Series(players=players, length=games, scoring=scoring) if games > 1 else None,
+            opening=opening,
             setup=setup,
         )
     except SetupError as error:
@@ -136,6 +148,15 @@ def new_plan(
         raise UserError(
             f"{problem['input']!r} cannot be the {problem['loc'][0]}. {problem['msg']}."
         ) from None
+
+
+def own_deck(path: str | Path | None, game: str, players: int | None) -> Deck | None:
+    """The deck in a user's file, if one is named. Raises UserError."""
+    if path is None:
+        return None
+    from narrator.decks import load_deck  # slow to import
+
+    return load_deck(Path(path), game, players)
 
 
 def fresh_seed() -> int:

@@ -8,8 +8,9 @@ from narrator.games import Turn, story_text
 from narrator.table.entries import Covered, Opinion, Played, Titled
 from narrator.table.plan import Plan
 from narrator.table.transcript import Ending, Transcript
+from narrator.telling import join_story
 from narrator.text import one_line
-from rules import CHANCE, JUDGE, Action, IllegalMove, Series, State, Task, start
+from rules import CHANCE, JUDGE, Action, IllegalMove, Series, State, Task, standard_deck, start
 
 WaitingKind = Literal["computer", "judge", "move", "listen", "ruling", "race", "next-game", "over"]
 
@@ -36,12 +37,18 @@ class Position:
     told: str | None = None
     """The kind of task that the latest move had."""
     covered: bool = False
-    title: str | None = None
+    titled: Titled | None = None
     models: tuple[str, ...] = ()
 
     @classmethod
     def begin(cls, plan: Plan, model: str | None) -> Self:
-        return cls(plan, start(plan.setup), models=(model,) if model else ())
+        state, models = start(plan.setup), (model,) if model else ()
+        if not plan.opening or plan.game.opens_with_card:
+            return cls(plan, state, models=models)
+        opening = Turn(
+            seat=plan.setup.first, kind="open", text=plan.opening, source="human", story=state.story_number
+        )
+        return cls(plan, state, (opening,), models=models)
 
     @cached_property
     def waiting(self) -> Waiting:
@@ -68,6 +75,10 @@ class Position:
         return series.after(outcome) if series and outcome else series
 
     @property
+    def title(self) -> str | None:
+        return self.titled.title if self.titled else None
+
+    @property
     def story(self) -> tuple[Turn, ...]:
         """What has been told of the current story."""
         return tuple(turn for turn in self.turns if turn.in_story and turn.story == self.state.story_number)
@@ -76,11 +87,24 @@ class Position:
     def pieces(self) -> tuple[str, ...]:
         return tuple(turn.piece for turn in self.story)
 
+    @property
+    def card_pieces(self) -> tuple[Turn, ...]:
+        """The story with a piece for each turn that laid a card. An opening joins the first of them."""
+        story = self.story
+        if not story or story[0].cards:
+            return story
+        first = [
+            turn.model_copy(update={"text": join_story([story[0].text, turn.text])}) for turn in story[1:2]
+        ]
+        return (*first, *story[2:])
+
     def task(self, move: Action) -> Task | None:
         return self.state.task(move, by_person=move.seat in self.plan.people)
 
     def spoken(self, move: Action) -> Played:
-        """A move whose words, if it has any, are given by the rules."""
+        """A move whose words, if it has any, are given by the rules or were chosen before the game."""
+        if move.kind == "open" and self.plan.opening:
+            return Played(action=move, text=self.plan.opening, source="human")
         return Played(action=move, text=self.state.set_words(move))
 
     @cached_property
@@ -106,7 +130,7 @@ class Position:
     def after(self, entry: Played | Opinion | Covered | Titled) -> Self:
         """Raises IllegalMove for an entry that cannot come next."""
         if isinstance(entry, Titled):
-            return replace(self, title=entry.title)
+            return replace(self, titled=entry)
         if isinstance(entry, Played):
             state = self.state.play(entry.action)
             new_model = (entry.model,) if entry.model and entry.model not in self.models else ()
@@ -163,6 +187,8 @@ class Position:
             for turn in reversed(self.turns)
             if turn.verdict and turn.laid and turn.laid[0].mood
         )
+        told = dict.fromkeys(self.state.deck[card] for turn in self.turns for card in turn.cards)
+        standard = standard_deck(plan.game.family).by_id
         return Transcript(
             game=plan.setup.game,
             seed=plan.seed,
@@ -175,7 +201,9 @@ class Position:
             winners=outcome.winners if outcome else (),
             scores=self.state.scores,
             title=self.title,
+            title_source=self.titled.source if self.titled else None,
             text=story_text(self.turns) or " ".join(turn.text for turn in self.turns if turn.text),
             turns=self.turns if outcome else self.announced,
             ending=next(endings, None),
+            own_cards=tuple(card for card in told if card != standard.get(card.id)),
         )

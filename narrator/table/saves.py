@@ -20,7 +20,6 @@ from narrator.settings import home
 from narrator.table.entries import FORMAT, VERSION, SaveEntry, SaveHeader, SaveLine
 from narrator.table.history import History
 from narrator.table.plan import Plan
-from narrator.table.transcript import Transcript
 from rules import IllegalMove, SetupError
 
 MAX_BYTES = 200_000_000
@@ -103,14 +102,17 @@ def read_history(path: Path) -> History:
     return _replay(_whole_lines(_read(path)), path)
 
 
+def is_save(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return FORMAT.encode() in file.read(100)
+
+
 def write_output(path: Path, text: bytes | str) -> None:
     """Write a file whole or not at all, and never over a save. Raises UserError."""
-    if path.is_file():
-        with path.open("rb") as file:
-            if FORMAT.encode() in file.read(100):
-                raise UserError(
-                    f"{path} is a saved game, so it will not be written over. Choose another name."
-                )
+    if is_save(path):
+        raise UserError(f"{path} is a saved game, so it will not be written over. Choose another name.")
     write_whole(path, text)
 
 
@@ -219,8 +221,3 @@ def saved_games() -> Iterator[SavedGame]:
     for path in save_paths():
         with suppress(UserError):
             yield saved_game(path)
-
-
-def read_transcripts(save: str | Path) -> list[Transcript]:
-    """The games in a save: one, or several for a series. Needs no model. Raises UserError."""
-    return read_history(Path(save)).transcripts()

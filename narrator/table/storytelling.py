@@ -3,6 +3,7 @@
 import threading
 from dataclasses import dataclass
 
+from narrator.games import stories_in
 from narrator.models import Model
 from narrator.table.history import History
 from narrator.table.position import Position
@@ -19,7 +20,7 @@ class Piece:
     cards: tuple[Card, ...]
     """The pictures that it had to bring in."""
     voice: Voice | None
-    """Of the computer whose turn it was, or None for a person's."""
+    """Of the computer whose turn it was, or None for a person's words."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,10 @@ class StorySoFar:
 
 def story_so_far(now: Position) -> StorySoFar:
     players = now.plan.players
-    pieces = (Piece(turn.piece, turn.pictures, players[turn.seat].voice) for turn in now.story)
+    pieces = (
+        Piece(turn.piece, turn.pictures, None if turn.is_opening else players[turn.seat].voice)
+        for turn in now.story
+    )
     return StorySoFar(tuple(pieces), now.state.turns_left)
 
 
@@ -53,7 +57,7 @@ class Storytelling:
 
     def tell(self, history: History, move: Action, task: Task) -> Telling:
         """The last answer is kept, so that a turn told ahead of time is not told again."""
-        now, seed = history.now, history.rng(f"words {history.undos}").getrandbits(31)
+        now, seed = history.now, history.words_seed
         story, teller = story_so_far(now), self._teller(history, now.plan.players[int(move.seat)].voice)
         question = (story, move, task, seed)
         with self._thinking:
@@ -80,8 +84,8 @@ class Storytelling:
         return self._teller(history).invent_picture(story_so_far(history.now).texts, seed=seed).name
 
     def title(self, history: History) -> Telling:
-        """For a finished game with one story."""
-        pieces = [turn.piece for turn in history.now.turns if turn.in_story]
+        """For a finished game's first story."""
+        pieces = [turn.piece for turn in stories_in(history.now.turns)[0]]
         return self._teller(history).title(pieces, seed=history.rng("title").getrandbits(31))
 
 

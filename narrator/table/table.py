@@ -15,8 +15,6 @@ from narrator.table.computers import Computers, ruling
 from narrator.table.entries import (
     FORMAT,
     MAX_PICTURE,
-    MAX_TEXT,
-    VERSION,
     Covered,
     NextGame,
     Played,
@@ -26,7 +24,7 @@ from narrator.table.entries import (
     Undo,
 )
 from narrator.table.history import History
-from narrator.table.plan import Plan
+from narrator.table.plan import MAX_TEXT, Plan
 from narrator.table.position import Position, Waiting, WaitingKind
 from narrator.table.racing import Slap
 from narrator.table.saves import Record
@@ -62,14 +60,19 @@ class Table:
 
     @classmethod
     def begin(
-        cls, plan: Plan, model: Model | None, save: Path | None = None, *, script: Sequence[Action] = ()
+        cls,
+        plan: Plan,
+        model: Model | None,
+        save: Path | None = None,
+        *,
+        script: Sequence[Action] = (),
+        told_again: bool = False,
     ) -> Self:
         """Deal a new game, kept in `save` if that is given. Chance and the computers follow any `script`."""
         name = model.name if model and plan.needs_model else None
-        header = SaveHeader(format=FORMAT, version=VERSION, model=name, plan=plan)
-        return cls(
-            History.begin(header), Computers(model, script), Record.create(save, header) if save else None
-        )
+        header = SaveHeader(format=FORMAT, version=2 if plan.opening else 1, model=name, plan=plan)
+        history = replace(History.begin(header), told_again=told_again)
+        return cls(history, Computers(model, script), Record.create(save, header) if save else None)
 
     @classmethod
     def resume(cls, save: Path, model: Model | None) -> Self:
@@ -241,10 +244,11 @@ class Table:
         """Have the model name a finished story, for its storybook. Slow, and never required."""
         history = self._history
         now, stories = history.now, stories_in(history.now.turns)
-        if len(stories) == 1 and history.header.model and not now.state.to_act and not now.title:
+        if stories and history.header.model and not now.state.to_act and not now.title:
             told = self._computers.storytelling.title(history)
+            title = told.text + ", and Other Stories" * (len(stories) > 1)
             with suppress(StaleError):
-                self._commit(history, [Titled(title=told.text, source=told.source)])
+                self._commit(history, [Titled(title=title, source=told.source)])
 
     def _expecting(self, kind: WaitingKind | None, version: int | None) -> History:
         history = self._history

@@ -52,7 +52,9 @@ class TableView:
     turns_taken: int
     """How many there have been. `turns` are the latest of them."""
     pieces: int
-    """How many the current story has."""
+    """How many the current story has, an opening with no card aside."""
+    after_opening: bool
+    """Such an opening is all that the story has."""
     open_sentence: str
     opinion: Opinion | None
     judging: str | None
@@ -67,6 +69,7 @@ class TableView:
     def of(cls, history: History, seat: int | None) -> Self:
         now = history.now
         game, waiting = now.state.view(seat), now.waiting
+        handed_on = now.plan.game.hands_on_sentences or _after_opening(now)
         return cls(
             version=history.version,
             plan=now.plan,
@@ -75,8 +78,9 @@ class TableView:
             prompt=_prompt(now, game) if waiting.kind == "move" and seat in waiting.seats else None,
             turns=now.heard(),
             turns_taken=len(now.announced),
-            pieces=len(now.story),
-            open_sentence=open_sentence(now.pieces) if now.plan.game.hands_on_sentences else "",
+            pieces=len(now.card_pieces),
+            after_opening=_after_opening(now),
+            open_sentence=open_sentence(now.pieces) if handed_on else "",
             opinion=now.opinion,
             judging=now.told if waiting.kind in ("judge", "ruling") else None,
             tellings_left=now.state.tellings_left,
@@ -98,13 +102,19 @@ class TableView:
         return who_won(series.leaders, self.plan.names) if series and series.finished else ""
 
 
+def _after_opening(now: Position) -> bool:
+    return bool(now.story) and not now.card_pieces
+
+
 def _prompt(now: Position, game: View) -> Prompt:
     assert game.seat is not None
     state, gameplay = now.state, now.plan.gameplay
     playable = {move.cards[0] for move in game.moves if move.cards}
     return Prompt(
         greeting=now.plan.players[game.seat].greeting,
-        question=gameplay.question(game),
+        question="Which card comes after the opening?"
+        if _after_opening(now) and len(game.moves) > 1
+        else gameplay.question(game),
         offers=tuple(Offer(m, now.task(m), state.invents_picture(m), state.is_risky(m)) for m in game.moves),
         why_not={
             card: gameplay.why_not(game, state.deck[card]) for card in game.hand if card not in playable

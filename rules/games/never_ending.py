@@ -323,6 +323,7 @@ GAME = Game(
     hand=HAND,
     options=BOARD_OPTIONS,
     judges_endings=True,
+    opens_with_card=True,
     hands_on_sentences=True,
     first_seat_rotates=False,
     game_for_one="solo",

@@ -71,6 +71,7 @@ GAME = Game(
     hand=HAND,
     options={"solvable": "Deal only a hand that can be finished without a swap.", **BOARD_OPTIONS},
     judges_endings=True,
+    opens_with_card=True,
     hands_on_sentences=True,
     menu_place=2,
     how_to_play=(

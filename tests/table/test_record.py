@@ -22,7 +22,10 @@ def save(tmp_path):
 def test_a_save_of_format_1_still_shows_the_same_game(game):
     expected = (SAMPLES / f"{game}.expected.jsonl").read_text(encoding="utf-8").strip().split("\n")
     games = read_transcripts(SAMPLES / f"{game}.jsonl")
-    assert [json.loads(game.model_dump_json()) for game in games] == list(map(json.loads, expected))
+    added = {"title_source", "told_again", "own_cards"}
+    assert [json.loads(game.model_dump_json(exclude=added)) for game in games] == list(
+        map(json.loads, expected)
+    )
 
 
 def test_a_game_cut_short_anywhere_goes_on_to_the_same_end(begin, model):
@@ -64,7 +67,7 @@ def with_line(number, line):
         (lambda lines: [], "is empty"),
         (lambda lines: [b"name,ending"], "not a saved game"),
         (lambda lines: [b"[" * 100_000], "not a saved game"),
-        (lambda lines: [lines[0].replace(b'"version":1', b'"version":2', 1)], "newer Story Narrator"),
+        (lambda lines: [lines[0].replace(b'"version":1', b'"version":3', 1)], "newer Story Narrator"),
         (lambda lines: [lines[0][:300], *lines[1:]], "damaged at line 1"),
         (
             lambda lines: [lines[0].replace(b'"level"', b'"lvl"').replace(b'"seed"', b'"sd"')],

@@ -50,7 +50,7 @@ def commands(names: Iterable[str]) -> None:
 
 
 def turn(taken: Turn, plan: Plan) -> None:
-    line = Text(f"{drawing.face(plan.players[taken.seat])} ")
+    line = Text("📖 " if taken.is_opening else f"{drawing.face(plan.players[taken.seat])} ")
     line.append(one_line(plan.describe(taken)), "dim" if taken.kind in _QUIET else "bold")
     line.append(" ⭐" if taken.kind == "collect" else drawing_of(plan).remark(taken))
     say(line.append(drawing.SOURCE_NOTES.get(taken.source, ""), "dim"))

@@ -113,10 +113,11 @@ class PersonsTurn:
             return Text(f"Retell the story: {pictures_told}, in order. The new card comes after.", "bold")
         if task.kind == "ending":
             return Text(f"Your last card! Give the story a {task.mood} ending.", "bold")
-        opening = "Go on with the story, and bring in " if self.view.pieces else "Begin a story with "
+        begun = self.view.pieces or self.view.after_opening
+        start = "Go on with the story, and bring in " if begun else "Begin a story with "
         closing = {"open": "Stop in the middle of a sentence.", "close": "This piece closes the story."}
         pictures = Text(" and ").join(drawing.label(card, colour=False) for card in task.pictures)
-        return Text.assemble(opening, pictures, f". {closing.get(task.shape, '')}".rstrip(), style="bold")
+        return Text.assemble(start, pictures, f". {closing.get(task.shape, '')}".rstrip(), style="bold")
 
     def _hint_move(self) -> Action:
         hint = self.table.hint()

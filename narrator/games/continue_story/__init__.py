@@ -66,8 +66,9 @@ class Continue(Gameplay[ContinueView]):
         outcomes = {turn.story: f"{cls.describe(turn, names)}." for turn in turns if turn.kind == "collect"}
         chapters = []
         for story in stories_in(turns):
-            colour = story[0].colour or story[0].laid[0].colour
-            chapters.append(Chapter(story, f"The {colour} story", colour, outcomes.get(story[0].story, "")))
+            colour = next((turn.colour or turn.laid[0].colour for turn in story if turn.laid), None)
+            heading = f"The {colour} story" if colour else f"Story {len(chapters) + 1}"
+            chapters.append(Chapter(story, heading, colour, outcomes.get(story[0].story, "")))
         return chapters
 
 

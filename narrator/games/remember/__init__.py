@@ -36,7 +36,9 @@ class Remember(Gameplay[RememberView]):
     def question(self, view: RememberView) -> str:
         if view.phase == "retell":
             return "Tell it from the beginning, with every picture in order."
-        return "Now add a piece about the new card." if view.length else "Begin a story about this card."
+        return (
+            "Now add a piece about the new card." if view.length else "Tell the first piece about this card."
+        )
 
     def _reason(self, view: RememberView, move: Action) -> str:
         retell = "Start from the very beginning, and think of each picture in turn."

@@ -49,6 +49,7 @@ class NewGame(BaseModel):
     games: int = 1
     scoring: Scoring = "points"
     seed: int | None = Field(None, ge=0, lt=2**53)
+    opening: str = ""
     click: str = Field("", max_length=64)
 
 

@@ -39,12 +39,12 @@ function more(menu, setup) {
         field("Deal number", h("input", {
           type: "text", inputmode: "numeric", pattern: "[0-9]{0,9}", value: setup.seed, placeholder: "Any", oninput: ({ target }) => { setup.seed = target.value.trim(); },
         }))),
-      h("div.pair",
-        field("Worksheet's ending", select(endings, setup.ending ?? "", (ending) => { setup.ending = ending; })),
-        field("Worksheet's opening", h("input", {
-          type: "text", maxlength: 500, value: setup.opening, placeholder: "Once upon a time", oninput: ({ target }) => { setup.opening = target.value; },
-        })))));
+      field("Worksheet's ending", select(endings, setup.ending ?? "", (ending) => { setup.ending = ending; }))));
 }
+
+const openingBox = (setup) => field("How does your story begin? (if you like)", h("input", {
+  type: "text", id: "opening", value: setup.opening, placeholder: "Once upon a time", oninput: ({ target }) => { setup.opening = target.value; },
+}));
 
 function printing(setup) {
   const paper = (label, what) => link(label, `/print/${what}`, {
@@ -62,6 +62,7 @@ function printing(setup) {
 export function settingsPanel(menu, setup) {
   return [
     setup.game.tells_story && choices("Reading level", "level", LEVELS, setup.level, (value) => { setup.level = value; }),
+    setup.game.tells_story && openingBox(setup),
     deckChoice(menu, setup),
     printing(setup),
     setup.game.family === "cards" && series(setup),

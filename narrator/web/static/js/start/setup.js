@@ -16,6 +16,7 @@ export class Setup {
   games = 1;
   scoring = "points";
   seed = "";
+  opening = "";
   moreOpen = false;
   onchange = () => {};
 
@@ -55,6 +56,7 @@ export class Setup {
     return {
       game: this.game.name, people: this.seated, options: [...this.options], voice: this.voice || null,
       seed: this.seed === "" ? null : Number(this.seed), difficulty, level, deck, games, scoring, players, first,
+      opening: this.game.tells_story ? this.opening : "",
     };
   }
 
