@@ -9,11 +9,12 @@ from fastapi import APIRouter, FastAPI, Response
 from starlette.staticfiles import StaticFiles
 
 from narrator.models import Model
+from narrator.models.speech import MAX_RECORDING_BYTES
 from narrator.web.downloads import PageWatcher
 from narrator.web.failures import answer_failures
 from narrator.web.guards import Guards
 from narrator.web.room import InRoom, Room
-from narrator.web.routes import art, start, table, teacher
+from narrator.web.routes import art, hearing, start, table, teacher
 from narrator.web.templates import page
 from narrator.web.uploads import FORM_OVERHEAD_BYTES, MAX_UPLOAD_BYTES
 
@@ -53,7 +54,7 @@ def create_app(model: Model, watcher: PageWatcher | None = None, *, pace: float 
     # No setting in the environment may send requests, and the words in them, to a tracing service.
     app = FastAPI(openapi_url=None, lifespan=lifespan, telemetry={"auto_configure": False})
     app.state.room = room
-    for router in (_pages, start.router, table.router, teacher.router, art.router):
+    for router in (_pages, start.router, table.router, teacher.router, hearing.router, art.router):
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=_STATIC))
     answer_failures(app)
@@ -61,5 +62,6 @@ def create_app(model: Model, watcher: PageWatcher | None = None, *, pace: float 
         ("/api/classes", "/api/classes/preview", "/api/decks", "/api/decks/read"),
         MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES,
     )
+    uploads["/api/hear"] = MAX_RECORDING_BYTES + FORM_OVERHEAD_BYTES
     app.add_middleware(Guards, upload_limits=uploads)
     return app

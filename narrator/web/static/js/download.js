@@ -4,13 +4,14 @@ import { button, fill, h, toast } from "./dom.js";
 
 const size = (bytes) => (bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`);
 const STAGES = { waiting: "Waiting", download: "Downloading", convert: "Getting it ready" };
+const NEEDS = { play: ["The storytellers need", "storytellers"], mark: ["The judge needs", "judge"], hear: ["Hearing speech needs", "listener"] };
 
 function bar({ name, size: bytes, stage, fraction }) {
   const label = `${STAGES[stage]}: ${name} (${size(bytes)}), ${Math.floor(fraction * 100)}%`;
   return h("label.field", h("span", label), h("progress", { value: fraction, max: 1 }));
 }
 
-/** `purpose` is "play" or "mark". Resolves once everything is on this machine. */
+/** `purpose` is "play", "mark" or "hear". Resolves once everything is on this machine. */
 export async function offerDownload(panel, purpose) {
   const path = `/downloads/${purpose}`;
   const start = () => post(path).catch((error) => toast(error.message));
@@ -22,9 +23,9 @@ export async function offerDownload(panel, purpose) {
     panel.hidden = !status.missing.length;
     if (panel.hidden) return;
     const total = size(status.missing.reduce((sum, download) => sum + download.size, 0));
-    const who = purpose === "play" ? "The storytellers need" : "The judge needs";
+    const [who, waking] = NEEDS[purpose];
     fill(panel,
-      h("h2", status.running ? `Waking up the ${purpose === "play" ? "storytellers" : "judge"}…` : "Grown-ups: one download first"),
+      h("h2", status.running ? `Waking up the ${waking}…` : "Grown-ups: one download first"),
       h("p", `${who} a download of ${total}. It happens once. After that it all runs on this computer, with no internet.`),
       status.running ? status.missing.map(bar) : [
         status.error && h("p.note.problem", { role: "alert" }, status.error),

@@ -1,0 +1,52 @@
+"""The recording route, with the mock listener."""
+
+import io
+import wave
+
+import numpy as np
+
+from narrator.models import Download
+from narrator.settings import home
+
+
+def wav(loudness=0.3):
+    """Half a second of quiet, and then half a second of a note."""
+    time = np.arange(16_000) / 16_000
+    with wave.open(data := io.BytesIO(), "wb") as file:
+        file.setparams((1, 2, 16_000, 0, "NONE", ""))
+        file.writeframes((32767 * loudness * np.sin(1400 * time) * (time > 0.5)).astype("<i2").tobytes())
+    return data.getvalue()
+
+
+def send(client, recording, **hints):
+    return client.post("/api/hear", files={"recording": ("blob", recording)}, data=hints)
+
+
+def test_the_mock_is_labelled_and_no_sound_is_kept(client):
+    heard = send(client, wav(), cards=["dog", "key"]).json()
+    assert heard == {"text": "along came the dog and the key and then", "source": "mock", "choice": None}
+    assert not [path for path in home().rglob("*") if path.is_file()]
+
+
+def test_silence_is_no_words(client):
+    assert send(client, wav(0), cards=["dog"]).json()["text"] == ""
+
+
+def test_one_of_the_choices_is_picked(client):
+    client.app.state.room.speech.lines = ["It's a light house!"]
+    assert send(client, wav(), choices=["mouse", "lighthouse", "owl"]).json()["choice"] == "lighthouse"
+
+
+def test_a_damaged_or_huge_recording_gets_a_message(client):
+    damaged, huge = send(client, b"not sound"), send(client, bytes(26_000_000))
+    assert (damaged.status_code, huge.status_code) == (400, 413)
+    assert "damaged" in damaged.json()["error"]
+    assert "25 MB" in huge.json()["error"]
+
+
+def test_the_download_is_offered_with_its_size_and_never_starts_unasked(client, monkeypatch):
+    missing = [Download(name="ears", size=900)]
+    monkeypatch.setattr(client.app.state.room.speech, "downloads", lambda: missing)
+    assert client.get("/api/downloads/hear").json()["missing"][0]["size"] == 900
+    assert not client.get("/api/downloads/play").json()["missing"]
+    assert send(client, wav()).status_code == 409
