@@ -18,6 +18,7 @@ from narrator.table.saves import (
     saves_folder,
     write_output,
 )
+from narrator.table.screens import Screen
 from narrator.table.story_files import holds_stories, read_transcripts
 from narrator.table.table import StaleError, Table
 from narrator.table.transcript import Transcript
@@ -39,6 +40,7 @@ __all__ = [
     "Prompt",
     "SaveInUseError",
     "SavedGame",
+    "Screen",
     "Slap",
     "StaleError",
     "Table",

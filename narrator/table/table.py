@@ -111,10 +111,15 @@ class Table:
         """What a seat may see, or without one, what everybody may."""
         return TableView.of(self._history, seat)
 
-    def view_for(self, screen: Sequence[int], asking: int | None = None) -> TableView:
-        """For a screen that these people share, when `asking` wants to see their own hand."""
+    def view_for(
+        self, screen: Sequence[int], asking: int | None = None, *, overlooked: bool = False
+    ) -> TableView:
+        """For a screen that these people share, when `asking` wants to see their own hand.
+
+        It is `overlooked` if people who play elsewhere can see it too.
+        """
         history = self._history
-        return TableView.of(history, seat_shown(history.now, screen, asking))
+        return TableView.of(history, seat_shown(history.now, screen, asking, overlooked))
 
     def hides_hand(self, seat: int, screen: Sequence[int]) -> bool:
         """Whether the others at this screen must look away from the seat's hand."""

@@ -61,6 +61,8 @@ class TableView:
     """Whether the judge has an "ending" or a "retelling" before it."""
     tellings_left: int
     can_undo: bool
+    last_person: int | None
+    """Whose move an undo would take back."""
     series: Series | None
     game_number: int
     title: str | None
@@ -85,6 +87,7 @@ class TableView:
             judging=now.told if waiting.kind in ("judge", "ruling") else None,
             tellings_left=now.state.tellings_left,
             can_undo=bool(history.undoable),
+            last_person=_last_person(history),
             series=now.series,
             game_number=history.game_number,
             title=now.title,
@@ -122,21 +125,25 @@ def _prompt(now: Position, game: View) -> Prompt:
     )
 
 
-def hides_hand(now: Position, seat: int, screen: Sequence[int]) -> bool:
+def _last_person(history: History) -> int | None:
+    return history.trail[-history.undoable][0].waiting.seats[0] if history.undoable else None
+
+
+def hides_hand(now: Position, seat: int, screen: Sequence[int], overlooked: bool = False) -> bool:
     """Whether a screen, given as the seats of the people who look at it, must keep this hand covered."""
-    return set(screen) != {seat} and bool(now.state.hands[seat]) and not now.state.face_up
+    return (overlooked or set(screen) != {seat}) and bool(now.state.hands[seat]) and not now.state.face_up
 
 
-def seat_shown(now: Position, screen: Sequence[int], asking: int | None) -> int | None:
+def seat_shown(now: Position, screen: Sequence[int], asking: int | None, overlooked: bool) -> int | None:
     """Whose view a screen gets. Where people share one, a secret hand shows only when its owner asks."""
-    if len(screen) == 1:
+    if len(screen) == 1 and not overlooked:
         return screen[0]
     if asking in screen and now.plan.game.races:
         return asking
     seat = now.waiting.seats[0] if now.waiting.kind == "move" else None
     if seat is None or seat not in screen:
         return None
-    return seat if seat == asking or not hides_hand(now, seat, screen) else None
+    return seat if seat == asking or not hides_hand(now, seat, screen, overlooked) else None
 
 
 def reading_seconds(turn: Turn | None) -> float:

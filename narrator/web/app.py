@@ -54,7 +54,15 @@ def create_app(model: Model, watcher: PageWatcher | None = None, *, pace: float 
     # No setting in the environment may send requests, and the words in them, to a tracing service.
     app = FastAPI(openapi_url=None, lifespan=lifespan, telemetry={"auto_configure": False})
     app.state.room = room
-    for router in (_pages, start.router, table.router, teacher.router, hearing.router, art.router):
+    for router in (
+        _pages,
+        start.router,
+        table.router,
+        table.playing,
+        teacher.router,
+        hearing.router,
+        art.router,
+    ):
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=_STATIC))
     answer_failures(app)

@@ -18,6 +18,10 @@ class MissingError(UserError):
     """No such game, class or deck."""
 
 
+class ForbiddenError(UserError):
+    """It is somebody else's to see or do."""
+
+
 class ConflictError(UserError):
     """Something else has to happen first."""
 
@@ -48,6 +52,7 @@ def _status_and_message(error: Exception) -> tuple[int, str]:
     if isinstance(error, RequestValidationError):
         return 422, _invalid(error)
     statuses = {
+        ForbiddenError: 403,
         MissingError: 404,
         ConflictError: 409,
         StaleError: 409,

@@ -6,10 +6,10 @@ from pathlib import Path
 from time import monotonic
 
 from narrator.errors import NarratorError
-from narrator.games import Reaction
 from narrator.models import Model
-from narrator.table import Plan, StaleError, Table, new_save_path, reading_seconds, saves_folder
-from narrator.web.failures import ConflictError, MissingError, explain
+from narrator.table import Plan, Table, new_save_path, reading_seconds, saves_folder
+from narrator.web.failures import MissingError, explain
+from narrator.web.races import Race
 
 UNWATCHED_SECONDS = 20
 """With no page asking for this long, the computers stop and the save is let go."""
@@ -27,7 +27,7 @@ class LiveGame:
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._failure: tuple[int, str] | None = None
-        self._race: tuple[int, float, list[Reaction]] | None = None
+        self._race: Race | None = None
         # A story finished on another day keeps the title that it has.
         self._needs_title = table.waiting.kind != "over"
         self._needs_loading = self._needs_title
@@ -65,21 +65,11 @@ class LiveGame:
         self._closed.set()
         self.table.close()
 
-    def start_race(self, version: int) -> None:
-        """The call has just been shown. After a reload it is shown again, and the clock starts afresh."""
-        reactions = self.table.reactions()
-        if version != self.table.version:
-            raise StaleError
-        self._race = (version, monotonic(), reactions)
-
-    def slaps_so_far(self) -> list[Reaction]:
-        """A computer's card stays secret until the moment that it slaps."""
-        race = self._race
-        if race is None or race[0] != self.table.version or not self.table.plan.timed:
-            raise ConflictError("No race is running.")
-        elapsed = monotonic() - race[1]
-        slaps = (each for each in race[2] if each.action.kind == "slap" and each.seconds <= elapsed)
-        return sorted(slaps, key=lambda slap: slap.seconds)
+    def race(self, version: int) -> Race:
+        with self._lock:
+            if self._race is None or not self._race.version == version == self.table.version:
+                self._race = Race(self.table, version)
+            return self._race
 
     def _has_work(self) -> bool:
         if self._closed.is_set() or self.unwatched or self.error:

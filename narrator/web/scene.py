@@ -1,6 +1,6 @@
 """What a page is told about a game. It is built from one seat's view, so it can hold no secret."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 from urllib.parse import quote
@@ -8,7 +8,7 @@ from urllib.parse import quote
 from narrator.english import mention, picture_spans
 from narrator.games import Turn
 from narrator.publish import card_tone
-from narrator.table import RACE_SECONDS, Offer, Plan, TableView, slap_keys
+from narrator.table import RACE_SECONDS, Offer, Plan, Screen, TableView, slap_keys
 from rules import Card
 
 Json = dict[str, Any]
@@ -29,8 +29,7 @@ def card_json(key: str, card: Card) -> Json:
     }
 
 
-def scene(key: str, view: TableView, screen: Sequence[int]) -> Json:
-    """For a screen that the people in these seats look at."""
+def scene(key: str, view: TableView, screen: Screen) -> Json:
     plan, game, setup, prompt, series = view.plan, view.game, view.plan.setup, view.prompt, view.series
     turns = view.turns if plan.game.tells_story else view.turns[-_RECENT_TURNS:]
     in_sight = {*game.cards_in_sight(), *(card for turn in turns for card in turn.cards)}
@@ -56,17 +55,19 @@ def scene(key: str, view: TableView, screen: Sequence[int]) -> Json:
         "view": {name: value for name, value in asdict(game).items() if name != "moves"},
         "moves": [_move(offer) for offer in prompt.offers] if prompt else [],
         "prompt": prompt and {"question": prompt.question, "why_not": prompt.why_not},
-        "race": {"seconds": plan.timed and RACE_SECONDS, "keys": slap_keys(screen)}
+        "race": {"seconds": plan.timed and RACE_SECONDS, "keys": slap_keys(screen.seats)}
         if plan.game.races
         else None,
         "waiting": asdict(view.waiting),
+        "screen": asdict(screen)
+        | {"alone": screen.alone, "overlooked": screen.overlooked, "asked": screen.is_asked(view)},
         "turns": [_turn(turn, plan) for turn in turns],
         "open_sentence": view.open_sentence,
         "pieces": view.pieces,
         "judging": view.judging,
         "tellings_left": view.tellings_left,
         "opinion": view.opinion and view.opinion.model_dump(),
-        "can_undo": view.can_undo,
+        "can_undo": screen.may_undo(view),
         "result": game.outcome and view.result,
         "explanation": plan.gameplay.explanation(game),
         "story_title": view.title,

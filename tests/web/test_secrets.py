@@ -91,7 +91,7 @@ def test_a_computers_slap_is_secret_until_its_moment(client, monkeypatch):
     scene = sitting.until(lambda scene: scene["waiting"]["kind"] == "race" and slaps())
     assert client.get(f"{sitting.path}/slaps").status_code == 409
     clock = [1e9]
-    monkeypatch.setattr("narrator.web.live.monotonic", lambda: clock[0])
+    monkeypatch.setattr("narrator.web.races.monotonic", lambda: clock[0])
     sitting.post("call", scene).raise_for_status()
     clock[0] += slaps()[0].seconds - 0.001
     assert client.get(f"{sitting.path}/slaps").json() == []

@@ -4,14 +4,14 @@ import asyncio
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
 from narrator.errors import UserError
 from narrator.publish import card_svg, storybook
 from narrator.table import Offer, Slap, StaleError, new_plan
-from narrator.web.failures import ConflictError, MissingError
-from narrator.web.live import LiveGame
+from narrator.web.at_table import AtTable, Visit
+from narrator.web.failures import ConflictError, ForbiddenError, MissingError
 from narrator.web.policy import document
 from narrator.web.room import InRoom
 from narrator.web.routes.art import svg
@@ -19,6 +19,8 @@ from narrator.web.scene import Json, card_json, scene
 from rules import Action
 
 router = APIRouter()
+playing = APIRouter()
+"""For every screen of a game. Each of its routes takes `AtTable`, which knows whose screen it is."""
 
 
 class Moment(BaseModel):
@@ -45,141 +47,173 @@ class SlapRequest(BaseModel):
     word: str = ""
 
 
+class Readiness(Moment):
+    trip: float = Field(0, ge=0, allow_inf_nan=False)
+    """The seconds that the page's last request took."""
+
+
+class Absence(Moment):
+    seats: list[int]
+
+
 class RaceRequest(Moment):
     slaps: dict[int, SlapRequest] = {}
 
 
-def _game(key: str, room: InRoom) -> LiveGame:
-    return room.games.get(key)
-
-
-Game = Annotated[LiveGame, Depends(_game)]
-
-
-def _offers(game: LiveGame, version: int) -> tuple[Offer, ...]:
-    view = game.table.view(next(iter(game.table.waiting.seats), None))
+def _offers(at: Visit, version: int) -> tuple[Offer, ...]:
+    at.require_asked(version)
+    view = at.view(next(iter(at.table.waiting.seats), None))
     if view.prompt is None or view.version != version:
         raise StaleError
     return view.prompt.offers
 
 
-def _chosen(game: LiveGame, choice: Choice) -> Action:
-    offers = _offers(game, choice.version)
+def _chosen(at: Visit, choice: Choice) -> Action:
+    offers = _offers(at, choice.version)
     if choice.move >= len(offers):
         raise UserError("There is no such move.")
     offer = offers[choice.move]
     return replace(offer.move, picture=choice.picture) if offer.invents else offer.move
 
 
-def _done(game: LiveGame) -> Json:
-    game.start_computers()
+def _done(at: Visit) -> Json:
+    at.game.start_computers()
     return {}
 
 
-@router.get("/api/games/{key}")
-def look(key: str, game: Game, room: InRoom, seat: int | None = None) -> Json:
-    game.start_computers()
-    table, screen = game.table, game.table.plan.people
-    return scene(key, table.view_for(screen, seat), screen) | {
+@playing.get("/api/games/{key}")
+def look(key: str, at: AtTable, room: InRoom, seat: int | None = None) -> Json:
+    at.game.start_computers()
+    table = at.table
+    return scene(key, at.view(seat), at.screen) | {
         "mock": room.model.source == "mock" and table.plan.needs_model,
         "needs_download": bool(table.downloads()),
     }
 
 
-@router.get("/api/games/{key}/pulse")
-def pulse(game: Game) -> Json:
-    game.start_computers()
-    return {"version": game.table.version, "error": game.error}
+@playing.get("/api/games/{key}/pulse")
+def pulse(at: AtTable) -> Json:
+    at.game.start_computers()
+    return {"version": at.table.version, "error": at.game.error, "away": at.screen.away}
 
 
-@router.post("/api/games/{key}/play")
-def play(request: Play, game: Game) -> Json:
-    move = _chosen(game, request)
-    if request.text.strip() and not request.reminded and (said := game.table.reminder(move, request.text)):
+@playing.post("/api/games/{key}/play")
+def play(request: Play, at: AtTable) -> Json:
+    move = _chosen(at, request)
+    if request.text.strip() and not request.reminded and (said := at.table.reminder(move, request.text)):
         return {"reminder": said}
-    game.table.play(move, request.text, version=request.version)
-    return _done(game)
+    at.table.play(move, request.text, version=request.version)
+    return _done(at)
 
 
-@router.post("/api/games/{key}/hint")
-def hint(request: Moment, game: Game) -> Json:
-    offers, found = _offers(game, request.version), game.table.hint()
-    if game.table.version != request.version:
+@playing.post("/api/games/{key}/hint")
+def hint(request: Moment, at: AtTable) -> Json:
+    offers, found = _offers(at, request.version), at.table.hint()
+    if at.table.version != request.version:
         raise StaleError
     return {"move": [offer.move for offer in offers].index(found.action), "reason": found.reason}
 
 
-@router.post("/api/games/{key}/ideas")
-async def ideas(request: Choice, game: Game, room: InRoom) -> Json:
+@playing.post("/api/games/{key}/ideas")
+async def ideas(request: Choice, at: AtTable, room: InRoom) -> Json:
     def think() -> Json:
         if room.model.downloads():
             raise ConflictError("Ideas come from the storytellers. Download them on the start page first.")
-        return {"ideas": [idea.model_dump() for idea in game.table.ideas(_chosen(game, request))]}
+        return {"ideas": [idea.model_dump() for idea in at.table.ideas(_chosen(at, request))]}
 
     # Not on the threads that answer requests: this one may queue for the model.
     return await asyncio.to_thread(think)
 
 
-@router.post("/api/games/{key}/ready")
-def ready(request: Moment, game: Game) -> Json:
-    game.table.ready(version=request.version)
-    return _done(game)
+@playing.post("/api/games/{key}/ready")
+def ready(request: Moment, at: AtTable) -> Json:
+    at.require_asked(request.version)
+    at.table.ready(version=request.version)
+    return _done(at)
 
 
-@router.post("/api/games/{key}/rule")
-def rule(request: RulingRequest, game: Game) -> Json:
-    game.table.rule(request.fits, version=request.version)
-    return _done(game)
+@playing.post("/api/games/{key}/rule")
+def rule(request: RulingRequest, at: AtTable) -> Json:
+    at.require_asked(request.version)
+    at.table.rule(request.fits, version=request.version)
+    return _done(at)
 
 
-@router.post("/api/games/{key}/undo")
-def undo(request: Moment, game: Game) -> Json:
-    game.table.undo(version=request.version)
-    return _done(game)
+@playing.post("/api/games/{key}/undo")
+def undo(request: Moment, at: AtTable) -> Json:
+    view = at.public_view(request.version)
+    if view.can_undo and not at.screen.may_undo(view):
+        raise ForbiddenError("The last move was somebody else's.")
+    at.table.undo(version=request.version)
+    return _done(at)
 
 
-@router.post("/api/games/{key}/next")
-def next_game(request: Moment, game: Game) -> Json:
-    game.table.next_game(version=request.version)
-    return _done(game)
+@playing.post("/api/games/{key}/next")
+def next_game(request: Moment, at: AtTable) -> Json:
+    at.require_asked(request.version)
+    at.table.next_game(version=request.version)
+    return _done(at)
 
 
-@router.post("/api/games/{key}/retry")
-def retry(game: Game) -> Json:
-    game.retry()
+@playing.post("/api/games/{key}/retry")
+def retry(at: AtTable) -> Json:
+    at.game.retry()
     return {}
 
 
-@router.post("/api/games/{key}/call")
-def start_race(request: Moment, game: Game) -> Json:
-    game.start_race(request.version)
+@playing.post("/api/games/{key}/call")
+def call(request: Readiness, at: AtTable) -> Json:
+    """The screen's people are ready for the call."""
+    race = at.game.race(request.version)
+    if at.screen.alone:
+        race.start_now()
+    else:
+        race.get_ready(at.screen.seats, request.trip)
     return {}
 
 
-@router.get("/api/games/{key}/slaps")
-def slaps(key: str, game: Game) -> list[Json]:
-    deck = game.table.plan.setup.deck
+@playing.get("/api/games/{key}/call")
+def call_status(version: int, at: AtTable) -> Json:
+    return at.game.race(version).status()
+
+
+@router.post("/api/games/{key}/without")
+def go_on_without(request: Absence, at: AtTable) -> Json:
+    at.game.race(request.version).go_on_without(request.seats)
+    return _done(at)
+
+
+@playing.get("/api/games/{key}/slaps")
+def slaps(key: str, at: AtTable) -> list[Json]:
+    deck = at.table.plan.setup.deck
     return [
         {
             "seat": slap.action.seat,
             "named": slap.action.named,
             "card": card_json(key, deck[slap.action.cards[0]]),
         }
-        for slap in game.slaps_so_far()
+        for slap in at.game.race(at.table.version).slaps_so_far()
     ]
 
 
-@router.post("/api/games/{key}/race")
-def race(request: RaceRequest, game: Game) -> Json:
+@playing.post("/api/games/{key}/race")
+def race(request: RaceRequest, at: AtTable) -> Json:
     claims = {seat: Slap(claim.seconds, claim.word) for seat, claim in request.slaps.items()}
-    game.table.race(claims, version=request.version)
-    return _done(game)
+    if at.screen.alone:
+        at.table.race(claims, version=request.version)
+    elif set(claims) <= set(at.screen.seats):
+        at.game.race(request.version).answer(at.screen.seats, claims)
+    else:
+        raise ForbiddenError("That card is in somebody else's hand.")
+    return _done(at)
 
 
-@router.post("/api/games/{key}/again")
-def again(key: str, game: Game, room: InRoom) -> Json:
+@playing.post("/api/games/{key}/again")
+def again(key: str, at: AtTable, room: InRoom) -> Json:
     """A new deal for the same players."""
-    plan = game.table.plan
+    if at.screen.guest and (at.screen.away or at.table.waiting.kind != "over"):
+        raise ForbiddenError("The next game begins on the big screen.")
+    plan = at.table.plan
     voices = {player.voice for player in plan.players if player.voice}
     fresh = new_plan(
         plan.setup.game,
@@ -202,18 +236,18 @@ def delete(key: str, room: InRoom) -> Json:
     return {}
 
 
-@router.get("/games/{key}/card.svg")
-def card(game: Game, card: Annotated[str, Query(alias="id")]) -> Response:
-    deck = game.table.plan.setup.deck
+@playing.get("/games/{key}/card.svg")
+def card(at: AtTable, card: Annotated[str, Query(alias="id")]) -> Response:
+    deck = at.table.plan.setup.deck
     if card not in deck:
         raise MissingError("There is no such card.")
     return svg(card_svg(deck[card]))
 
 
-@router.get("/games/{key}/storybook")
-def book(key: str, game: Game, number: int | None = None, download: bool = False) -> Response:
+@playing.get("/games/{key}/storybook")
+def book(key: str, at: AtTable, number: int | None = None, download: bool = False) -> Response:
     """Of the latest finished game, or game `number` of a series. No sooner: a story may be hidden."""
-    finished = dict(enumerate((each for each in game.table.transcripts() if each.finished), 1))
+    finished = dict(enumerate((each for each in at.table.transcripts() if each.finished), 1))
     chosen = finished.get(len(finished) if number is None else number)
     if chosen is None:
         raise ConflictError("The storybook is ready once the game is over.")

@@ -9,25 +9,33 @@ export class Refusal extends Error {
   }
 }
 
-async function request(method, path, body) {
+const SILENT = ["127.0.0.1", "localhost"].includes(location.hostname)
+  ? "Story Narrator is not answering. Start “narrator serve” again to carry on."
+  : "The host's computer is not answering. Check the wifi, and try again.";
+
+/** `patience` is how many milliseconds to wait for an answer. Without it there is no limit. */
+async function request(method, path, body, patience) {
+  const giveUp = new AbortController();
+  if (patience) setTimeout(() => giveUp.abort(), patience);
   const json = body !== undefined && !(body instanceof FormData);
   let response, reply;
   try {
     response = await fetch(`/api${path}`, {
       method,
+      signal: giveUp.signal,
       headers: json ? { "Content-Type": "application/json" } : {},
       body: json ? JSON.stringify(body) : body,
     });
     reply = await response.json();
   } catch {
-    throw new Refusal("Story Narrator is not answering. Start “narrator serve” again to carry on.", 0);
+    throw new Refusal(SILENT, 0);
   }
   if (!response.ok) throw new Refusal(reply.error, response.status, reply);
   return reply;
 }
 
-export const get = (path) => request("GET", path);
-export const post = (path, body = {}) => request("POST", path, body);
+export const get = (path, patience) => request("GET", path, undefined, patience);
+export const post = (path, body = {}, patience) => request("POST", path, body, patience);
 export const remove = (path) => request("DELETE", path);
 
 export function upload(path, files, limit, fields = {}) {

@@ -1,25 +1,40 @@
 // Pizza!: the pile, the call, and a place for each person to slap.
-import { button, capital, count, dots, h } from "../dom.js";
+import { button, capital, count, dots, h, listed } from "../dom.js";
 import { face } from "../faces.js";
 import { hush, readingAloud, speak } from "../voice.js";
 import { backs, cardFace, heap } from "../table/cards.js";
 import { banner, colourButtons } from "../table/colours.js";
 import { finale } from "../table/finale.js";
+import { RaceApart } from "./pizza/apart.js";
 import { Race } from "./pizza/race.js";
 import { racers } from "./pizza/racers.js";
-import { game, isOver, moves, pick, send } from "../table/session.js";
+import { game, isOver, moves, send } from "../table/session.js";
 
 const callOf = (scene) => scene.turns.findLast(({ kind }) => kind === "call");
 
-function startRace() {
-  pick({ race: new Race(game.scene) });
+function showCall() {
+  game.draw();
   if (!readingAloud()) return;
   hush();
   speak(callOf(game.scene).text);
 }
 
+function startRace() {
+  game.picked = { race: new Race(game.scene, showCall) };
+  game.picked.race.begin();
+}
+
+/** Several screens follow a call together. A person who deals says when, so those who watched are ready. */
+export function onmove(before) {
+  const { scene } = game;
+  if (scene.screen.alone || scene.waiting.kind !== "race") return;
+  const watched = before?.waiting.kind === "move" && before.version + 1 === scene.version && performance.now() - game.heardAt < 5000;
+  game.picked = { race: new RaceApart(scene, showCall, watched) };
+  game.picked.race.begin();
+}
+
 async function call(move, picture) {
-  if ((await send("play", { move: move.index, picture })) && game.scene.waiting.kind === "race") startRace();
+  if ((await send("play", { move: move.index, picture })) && game.scene.waiting.kind === "race" && game.scene.screen.alone) startRace();
 }
 
 const slapped = (scene, seat, card, said) => heap([cardFace(card)], [h("b", scene.players[seat].name), h("br"), said], "small");
@@ -63,6 +78,7 @@ const bigButton = (label, onclick) => button(label, onclick, { style: "go big", 
 function dealing(scene, picked) {
   const options = moves();
   const { name } = scene.players[scene.view.dealer];
+  if (!options.length) return { prompt: [`${name} is dealing`, dots()] };
   if (!options[0].invents) return { prompt: `${name === "You" ? "You are" : `${name} is`} the dealer.`, go: bigButton("Turn a card!", () => call(options[0])) };
   picked.word ??= h("input", { type: "text", maxlength: 40, placeholder: "pizza", "aria-label": "What does the jolly show?", "data-key": "word" });
   return {
@@ -72,11 +88,28 @@ function dealing(scene, picked) {
   };
 }
 
+/** While other screens are waited for. Nobody is timed out: the host's screen may go on without them. */
+function apart({ view, players, screen }, race) {
+  const ready = () => {
+    race.ready = true;
+    game.draw();
+  };
+  if (race.needsReady) return { prompt: `${count(view.stack + 1, "card")} to go.`, go: bigButton("Ready!", ready) };
+  if (race.steady && !race.shown) return { prompt: "Ready, steady…" };
+  const seats = race.waitingFor.filter((seat) => screen.away.includes(seat));
+  const names = listed(seats.map((seat) => players[seat].name));
+  return {
+    prompt: [seats.length ? `Waiting for ${names}` : "Waiting", dots()],
+    offers: race.overdue && seats.length > 0 && !screen.guest && button(`Go on without ${names}`, () => send("without", { seats })),
+  };
+}
+
 function question(scene, picked) {
   const { waiting, view, players } = scene;
   if (waiting.kind === "move") return dealing(scene, picked);
   if (waiting.kind === "computer") return { prompt: [view.phase === "race" ? "Who will be quickest" : `${players[view.dealer].name} is dealing`, dots()] };
   if (!picked.race) return { prompt: `${count(view.stack + 1, "card")} to go.`, go: bigButton("Ready!", startRace) };
+  if (!scene.screen.alone && (!picked.race.shown || picked.race.sent || !picked.race.seats.length)) return apart(scene, picked.race);
   return { prompt: picked.race.naming === undefined ? `${callOf(scene).text} Slap if your card is ${view.colour}.` : "What is your picture called?" };
 }
 
@@ -87,7 +120,7 @@ export const standing = (scene, seat) => `${scene.view.scores[seat]} won${isActi
 
 export function draw(scene, picked) {
   if (isOver(scene)) return { stage: h("div.panel.stack.centred.last-call", lastRound(scene), finale(scene)) };
-  const showing = picked.race || (scene.waiting.kind === "computer" && scene.view.phase === "race");
+  const showing = picked.race?.shown || (scene.waiting.kind === "computer" && scene.view.phase === "race");
   const { go, ...asked } = question(scene, picked);
   // One person alone finds each next button under the same finger.
   const alone = Object.keys(scene.race.keys).length === 1;

@@ -30,10 +30,10 @@ export function finale(scene) {
     (series || scene.traits.collects_cards) && scoreTable(scene),
     series?.result && h("p.note", h("b", `The whole series: ${series.result}`)),
     h("div.row.centred",
-      more && button("Next game", () => send("next"), { style: "go", picture: "play" }),
+      more && scene.screen.asked && button("Next game", () => send("next"), { style: "go", picture: "play" }),
       link("Open the storybook", `${path}/storybook`, { style: more ? "" : "go", picture: "book", target: "_blank" }),
       link("Save it", `${path}/storybook?download=true`, { picture: "download" }),
-      !more && button("Play again", playAgain, { picture: "play" })),
+      !more && scene.screen.asked && button("Play again", playAgain, { picture: "play" })),
     scene.game_number > 1 && h("p.row.centred", "Earlier storybooks:", Array.from({ length: scene.game_number - 1 }, (_, index) =>
       h("a", { href: `${path}/storybook?number=${index + 1}`, target: "_blank" }, `game ${index + 1}`))));
 }

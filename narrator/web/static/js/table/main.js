@@ -13,13 +13,14 @@ let deskShows = null;
 let downloading = false;
 
 /** The parts that are the same in every game, whenever no person is choosing a move. */
-function waitingParts({ waiting, players, view, traits, judging }) {
+function waitingParts({ waiting, players, view, traits, judging, screen }) {
   const who = players[waiting.seats[0]]?.name;
   if (isOver(game.scene)) return { hand: null, prompt: traits.tells_story ? "The end!" : "Well played, everybody!" };
   if (game.trouble?.retry) return { prompt: "The story is waiting." };
   if (waiting.kind === "judge") return { prompt: [judging === "retelling" ? "Checking the retelling" : "Reading the ending", dots()] };
   if (waiting.kind === "ruling") return { prompt: players.length > 1 ? "What does everybody think?" : "What do you think?" };
   if (traits.races) return {};
+  if (!screen.asked && waiting.kind !== "computer") return { prompt: [`It is ${who === "You" ? "your" : `${who}'s`} turn`, dots()], offers: null };
   if (waiting.kind === "computer") return { prompt: [`${who} is thinking`, dots()] };
   if (waiting.kind !== "move" || view.seat !== null) return {};
   const reveal = () => {
@@ -32,7 +33,7 @@ function waitingParts({ waiting, players, view, traits, judging }) {
 function drawDesk(scene) {
   const { move } = game.picked;
   const busy = scene.waiting.kind === "computer" && !game.trouble;
-  const shows = `${scene.version} ${move?.index} ${busy}`;
+  const shows = `${scene.version} ${move?.index} ${busy} ${scene.screen.asked}`;
   if (shows === deskShows) return;
   deskShows = shows;
   if (!move && scene.moves.length) shelveDraft();
@@ -78,6 +79,7 @@ game.onmove = (before) => {
   const choices = moves((move) => move.kind !== "give-up");
   const move = draftedMove() ?? (choices.length === 1 && choices[0].task && !choices[0].spaces.length ? choices[0] : null);
   if (move) game.picked = { card: move.cards[0], move };
+  game.drawing.onmove?.(before);
   if (!before) return;
   readNewTurns(before, game.scene);
   if (isOver(game.scene) && !isOver(before)) celebrate(game.scene);

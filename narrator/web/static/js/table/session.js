@@ -15,11 +15,15 @@ export const game = {
   picked: {},
   /** The person who asked to see their hand on a shared screen. */
   revealed: null,
+  /** When the server was last heard from. */
+  heardAt: -Infinity,
   trouble: null,
   draw: () => {},
   onmove: () => {},
   ontrouble: () => {},
 };
+
+const PATIENCE = 15000;
 
 let sending = false;
 let requests = 0;
@@ -27,12 +31,12 @@ let movedAt = 0;
 
 export async function refresh() {
   const request = ++requests;
-  const scene = await get(game.revealed === null ? path : `${path}?seat=${game.revealed}`);
+  const scene = await get(game.revealed === null ? path : `${path}?seat=${game.revealed}`, PATIENCE);
   if (request !== requests) return;
   const before = game.scene;
   game.scene = scene;
   if (scene.view.seat === null || scene.traits.races) game.revealed = null;
-  if (before?.version !== scene.version || before.view.seat !== scene.view.seat) {
+  if (before?.version !== scene.version || before.view.seat !== scene.view.seat || `${before.screen.away}` !== `${scene.screen.away}`) {
     game.picked = {};
     movedAt = performance.now();
     game.onmove(before);
@@ -62,7 +66,7 @@ export async function send(what, body = {}) {
   if (sending) return null;
   sending = true;
   try {
-    const reply = await post(`${path}/${what}`, { version: game.scene.version, ...body });
+    const reply = await post(`${path}/${what}`, { version: game.scene.version, ...body }, PATIENCE);
     await refresh();
     return reply;
   } catch (error) {
@@ -91,8 +95,9 @@ addEventListener("keydown", (event) => {
 async function check() {
   let trouble = null;
   try {
-    const { version, error } = await get(`${path}/pulse`);
-    if (version !== game.scene?.version && !sending) await refresh();
+    const { version, error, away } = await get(`${path}/pulse`, PATIENCE);
+    if ((version !== game.scene?.version || `${away}` !== `${game.scene.screen.away}`) && !sending) await refresh();
+    game.heardAt = performance.now();
     if (error) trouble = { message: error, retry: true };
   } catch (error) {
     trouble = { message: error.message, retry: false };
@@ -113,7 +118,7 @@ export async function retry() {
 export async function follow() {
   for (let checkedAt = -Infinity; ; await sleep(100)) {
     const busy = ["computer", "judge"].includes(game.scene?.waiting.kind) && !game.trouble;
-    if ((document.hidden && game.scene) || performance.now() - checkedAt < (busy ? 200 : 1000)) continue;
+    if ((document.hidden && game.scene) || performance.now() - checkedAt < (busy ? 200 : game.scene?.screen.alone === false ? 400 : 1000)) continue;
     await check();
     checkedAt = performance.now();
   }

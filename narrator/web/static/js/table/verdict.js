@@ -33,5 +33,5 @@ export function verdict(scene) {
       h("div.row.task", turn?.cards.map((card) => tile(scene.cards[card])), h("h2", title)),
       h("p", reason, " ", scene.mock && scene.judging === "ending" && h("span.tag", "mock")),
       tip && judged !== "match" && player.person && h("p.note", tip)),
-    h("div.row", buttons));
+    scene.screen.asked ? h("div.row", buttons) : h("p.quiet", `${player.name} answers, or anybody at the big screen.`));
 }

@@ -21,36 +21,53 @@ export class Race {
   closed = false;
   #slapping = new Set();
 
-  constructor(scene) {
+  /** `onshow` is called at the moment that the call is to be seen. */
+  constructor(scene, onshow) {
     this.scene = scene;
+    this.onshow = onshow;
+    this.seats = scene.waiting.seats.filter((seat) => scene.screen.seats.includes(seat));
     this.timed = Boolean(scene.race.seconds);
-    this.started = performance.now();
-    if (this.timed) this.#run();
   }
 
   get elapsed() {
     return (performance.now() - this.started) / 1000;
   }
 
-  get #current() {
+  get shown() {
+    return this.started !== undefined;
+  }
+
+  get current() {
     return game.picked.race === this;
   }
 
+  begin() {
+    if (this.timed) ask("call");
+    this.show(performance.now());
+  }
+
+  show(started) {
+    if (!this.current) return;
+    this.started = started;
+    this.onshow();
+    if (this.timed) this.#run();
+  }
+
   async #run() {
-    if (!(await ask("call"))) return;
-    while (this.#current && this.elapsed < this.scene.race.seconds) {
-      await sleep(120);
+    setTimeout(() => {
+      this.closed = true;
+      this.#changed();
+    }, (this.scene.race.seconds - this.elapsed) * 1000);
+    for (await sleep(120); this.current && !this.closed; await sleep(120)) {
       const rivals = await get(`${path}/slaps`).catch(() => this.rivals);
-      if (!this.#current || rivals.length === this.rivals.length) continue;
+      if (!this.current || rivals.length === this.rivals.length) continue;
       this.rivals = rivals;
       game.draw();
     }
-    this.closed = true;
-    this.#changed();
   }
 
   canAnswer(seat) {
-    return this.scene.waiting.seats.includes(seat) && !this.closed && !this.claims.has(seat) && !this.#slapping.has(seat);
+    return this.shown && this.seats.includes(seat) && !this.closed && !this.claims.has(seat) && !this.#slapping.has(seat);
   }
 
   async slap(seat) {
@@ -84,13 +101,17 @@ export class Race {
     this.#changed();
   }
 
-  async #changed() {
-    if (!this.#current || this.sent) return;
-    const answered = this.closed || this.claims.size === this.scene.waiting.seats.length;
+  #changed() {
+    if (!this.current || this.sent) return;
+    const answered = this.closed || this.claims.size === this.seats.length;
     if (!answered || this.naming !== undefined || this.#slapping.size) return game.draw();
     this.sent = true;
     const slaps = [...this.claims].filter(([, { held }]) => !held).map(([seat, { seconds, word }]) => [seat, { seconds, word }]);
-    if (!(await send("race", { slaps: Object.fromEntries(slaps) })) && this.#current) {
+    this.deliver(Object.fromEntries(slaps));
+  }
+
+  async deliver(slaps) {
+    if (!(await send("race", { slaps })) && this.current) {
       // It did not arrive, so the call can be played again.
       game.picked = {};
       game.draw();

@@ -7,8 +7,10 @@ import { game } from "../../table/session.js";
 const PEEK_MILLISECONDS = 1800;
 
 const people = ({ race }) => Object.keys(race.keys).map(Number);
+const isShared = (scene) => people(scene).length > 1 || scene.screen.overlooked;
 const keyOf = ({ race }, seat) => race.keys[seat];
-const keyCap = (key) => h("kbd", { "aria-hidden": true }, key === " " ? "space" : key.toUpperCase());
+const keyName = (key) => (key === " " ? "space" : key.toUpperCase());
+const keyCap = (key) => h("kbd", { "aria-hidden": true }, keyName(key));
 
 async function peek(seat) {
   const { picked } = game;
@@ -33,7 +35,7 @@ function naming(race, { card, names }) {
 
 function place(scene, { race, peeked }, seat, go) {
   const { view, players } = scene;
-  const shared = people(scene).length > 1;
+  const shared = isShared(scene);
   const whose = (words) => ({ "aria-label": shared ? `${words} ${players[seat].name}` : null, "data-key": `${words} ${seat}` });
   const claim = race?.claims.get(seat);
   if (race?.naming === seat) return naming(race, claim);
@@ -53,18 +55,18 @@ function place(scene, { race, peeked }, seat, go) {
         h("button.button.go.big.slap", { type: "button", onclick: slap, "data-next": !shared, ...touch, ...whose("Slap!") }, "Slap!", keyCap(keyOf(scene, seat))),
         button("Not mine", () => race.hold(seat), whose("Not mine")),
       ],
-      shared && held && !race && h("p.key", "Your key: ", h("kbd", keyOf(scene, seat).toUpperCase()))),
+      shared && held && !race?.shown && !go && h("p.key", "Your key: ", h("kbd", keyName(keyOf(scene, seat))))),
   ];
 }
 
 export function racers(scene, picked, go) {
-  const shared = people(scene).length > 1;
+  const shared = isShared(scene);
   return people(scene).map((seat) => h("div.racer", { class: shared && "shared" }, shared && h("b", scene.players[seat].name), place(scene, picked, seat, go)));
 }
 
 addEventListener("keydown", (event) => {
   const { race } = game.picked;
-  if (!race || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+  if (!race?.shown || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
   const key = event.key.toLowerCase();
   // The space bar still presses any other button that has the focus.
   if (key === " " && event.target.matches("button:not(.slap), a")) return;
