@@ -1,42 +1,44 @@
-"""How well and how fast a model tells its turns. docs/storytelling.md has the method and the figures.
+"""Tells fixed deals for reading blind, and counts what a program can. docs/figures.md has the method.
 
-python benchmarks/telling.py --model local --peer ollama:smollm2 --read turns.txt
+python benchmarks/telling.py tell ours.jsonl             tell the deals; run it again to go on
+python benchmarks/telling.py count ours.jsonl            sources, sameness, copying and the judge's verdicts
+python benchmarks/telling.py blind A.jsonl B.jsonl       the sheet for a reader, and its key
+python benchmarks/telling.py score key.json labels.jsonl
+python benchmarks/telling.py speed ollama:NAME           against the same base model in a server
 """
 
+import json
 import re
-import sys
+import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import count
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from random import Random
-from statistics import mean
-from typing import Annotated
+from typing import Any
 
 import typer
-from telling_runs import PLAIN_TRIES, Game, Told, long_story, passes, plain_try, plain_until_it_passes, play
 
 from narrator import Judge, open_model
-from narrator.english.level import syllables
+from narrator.english import is_named
 from narrator.models import Model
-from narrator.telling import Storyteller, join_story
-from narrator.telling.brief import runs_of
-from narrator.telling.memory import remember
-from narrator.telling.story import open_sentence, split_sentences
-from narrator.telling.style import LEVELS, Level, Telling
+from narrator.telling import Piece, Storyteller, join_story, open_sentence
 from narrator.text import words
-from rules import Mood
-from rules.cards import MOODS
+from prompts import Message, Prompt
+from rules import standard_deck
 
-_LEVELS: tuple[Level, ...] = ("middle", "early", "middle", "fluent")
-_PEER_GAMES = 4
-_GAME_TALK = re.compile(
-    r"\b(?:cards?|players?|(?:your|my|next) turn|story|sentence|narrator)\b", re.IGNORECASE
+Row = dict[str, Any]
+DEALS = Path(__file__).with_name("data") / "deals.jsonl"
+GAMES = Path(__file__).parents[1] / "training" / "storyteller" / "games.jsonl"
+_PLAIN_RULES = (
+    "You are playing a storytelling card game with children. Finish the open sentence, use your card, and "
+    "stop in the middle of a sentence so that the next player can go on. Write one or two short sentences."
 )
+app = typer.Typer()
+deck = standard_deck("board")
 
 
-def row(measure: str, value: object) -> None:
-    print(f"| {measure} | {value} |", flush=True)
+def rows(path: Path) -> list[Row]:
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()] if path.exists() else []
 
 
 def share(hits: Iterable[object]) -> str:
@@ -44,145 +46,117 @@ def share(hits: Iterable[object]) -> str:
     return f"{sum(found)} of {len(found)} ({sum(found) / max(len(found), 1):.1%})"
 
 
-def commonest(values: Sequence[str], total: int) -> str:
-    value, times = (Counter(values).most_common(1) or [("none", 0)])[0]
-    return f'"{value}", {times} of {total} ({times / total:.1%})'
+def opening(deal: Row) -> list[str]:
+    return ["Once upon a time", *filter(None, [deal["child"]])]
 
 
-def report_turns(games: list[Game]) -> None:
-    told = [told for game in games for told in game.turns]
-    turns = [t.turn for t in told]
-    row(
-        "turns that bring in their cards and stop mid-sentence",
-        share(passes(t.text, t.pictures) for t in turns),
-    )
-    for source in ("fallback", "repaired"):
-        row(f"`{source}` turns", share(turn.source == source for turn in turns))
-    row("turns that talk about the game", share(_GAME_TALK.search(turn.text) for turn in turns))
-    repeats = (set(runs_of(words(t.turn.text), 6)) & set(runs_of(words(" ".join(t.before)), 6)) for t in told)
-    row("turns that repeat a run of six words", share(repeats))
-    row("commonest hand-over word", commonest([words(turn.text)[-1] for turn in turns], len(turns)))
-    # A lead-in is the first two words of the sentence into which a card was forced.
-    lead_ins = [
-        " ".join(words(sentence)[:2])
-        for turn in turns
-        if turn.source in ("repaired", "fallback")
-        for sentence in [
-            s for s in re.split(r"(?<=[.!?]) ", turn.text) if passes(f"{s}…", turn.pictures[:1])
-        ][:1]
-    ]
-    row("commonest forced lead-in", commonest(lead_ins, len(turns)))
-    row("commonest hero's name", commonest([remember(game.story).hero for game in games], len(games)))
-    for level in LEVELS:
-        if stories := [join_story(game.story) for game in games if game.level == level]:
-            sentences = [words(s) for story in stories for s in split_sentences(story)[0]]
-            length = mean(map(len, sentences))
-            grade = 0.39 * length + 11.8 * mean(syllables(w) for s in sentences for w in s) - 15.59
-            row(f"`{level}`: words a sentence, most; Flesch-Kincaid grade",
-                f"{length:.1f}, {max(map(len, sentences))}; {grade:.1f}")  # fmt: skip
-    row("seconds a turn", f"{mean(t.seconds for t in told):.2f}")
+def turns(model: Model, deal: Row) -> Iterator[Row]:
+    story = [Piece(text) for text in opening(deal)]
+    for number, turn in enumerate(deal["turns"]):
+        cards, began = tuple(deck[card] for card in turn["cards"]), time.perf_counter()
+        told = Storyteller(model, deal["level"], turn["voice"], deal["seed"]).tell(
+            story, cards, late=number >= len(deal["turns"]) - 2, seed=deal["seed"] * 100 + number
+        )
+        story.append(Piece(told.text, cards, turn["voice"]))
+        yield {"cards": turn["cards"], **told.model_dump(), "seconds": time.perf_counter() - began}
+    teller = Storyteller(model, deal["level"])
+    told = teller.end(story, deal["ending"], seed=deal["seed"])
+    plot = teller.follow(story).plot
+    yield {"cards": [], **told.model_dump(), "plot": plot.sentence if plot else ""}
 
 
-def tell_endings(model: Model, games: list[Game]) -> dict[tuple[int, Mood], Telling]:
-    """Every story is ended in all four moods, once each."""
-    judge, endings = Judge(model), dict[tuple[int, Mood], Telling]()
-    accepted: dict[Mood, list[bool]] = {mood: [] for mood in MOODS}
-    for game in games:
-        for mood in MOODS:
-            ending = endings[game.seed, mood] = Storyteller(model, game.level).end(
-                game.story, mood, seed=game.seed
-            )
-            accepted[mood].append(judge.check(ending.text, mood, join_story(game.story)).verdict == "match")
-    for mood in MOODS:
-        row(f"{mood} endings judged a match at the first telling", share(accepted[mood]))
-    for source in ("fallback", "repaired"):
-        row(f"`{source}` endings", share(ending.source == source for ending in endings.values()))
-    return endings
+@app.command()
+def tell(out: Path, model: str = "local", deals: Path = DEALS) -> None:
+    teller, done = open_model(model), {story["seed"] for story in rows(out)}
+    for deal in rows(deals):
+        if deal["seed"] not in done:
+            story = {**deal, "turns": list(turns(teller, deal))}
+            with out.open("a", encoding="utf-8") as file:
+                print(json.dumps(story), file=file)
 
 
-def compare(
-    model: Model, peer: Model | None, game: Game, plain_every: int, times: dict[str, list[float]]
-) -> None:
-    """The same turns from a plain prompt, straight after ours so that the machine is in the same state."""
-    for number, told in enumerate(game.turns):
-        if peer:
-            times["ours, for the peer"].append(told.seconds)
-            times["peer"].append(plain_try(peer, told, number)[0])
-    for told in game.turns[game.seed % plain_every :: plain_every] if plain_every else ():
-        seconds, passed = plain_until_it_passes(model, told)
-        times["ours, for plain"].append(told.seconds)
-        times["plain"].append(seconds)
-        times["plain passed"].append(passed)
+@app.command()
+def count(stories: Path, judge: str = "local") -> None:
+    told = rows(stories)
+    middles = [turn for story in told for turn in story["turns"][:-1]]
+    for source in ("repaired", "fallback"):
+        print(f"{source}: {share(turn['source'] == source for story in told for turn in story['turns'])}")
+    print("cards named:", share(all(is_named(deck[c], t["text"]) for c in t["cards"]) for t in middles))
+    print("left open:", share(open_sentence([turn["text"]]) for turn in middles))
+
+    taught = {sentence for game in rows(GAMES) for sentence in _long_sentences(game["turns"])}
+    print("long sentences from training:", share(s in taught for st in told for s in _long_sentences(st["turns"])))
+    endings = [words(story["turns"][-1]["text"]) for story in told]
+    phrases = Counter(run for said in endings for run in set(zip(said, said[1:], said[2:], said[3:], strict=False)))
+    print("commonest four words in endings:", [(" ".join(run), n) for run, n in phrases.most_common(5)])
+    wants = (re.search(r"wants? (?:to )?(\w+)", story["turns"][-1].get("plot", "")) for story in told)
+    print("commonest wants, by their verb:", Counter(want[1] for want in wants if want).most_common(5))
+
+    verdicts, checker = defaultdict[str, list[bool]](list), Judge(open_model(judge))
+    for story in told:
+        *earlier, ending = [*opening(story), *(turn["text"] for turn in story["turns"])]
+        verdict = checker.check(ending, story["ending"], join_story(earlier))
+        verdicts[story["ending"]].append(verdict.verdict == "match")
+    for mood, accepted in verdicts.items():
+        print(f"{mood} endings accepted at the first telling: {share(accepted)}")
 
 
-def report_speed(times: dict[str, list[float]]) -> None:
-    def ratio(other: str, ours: str) -> str:
-        mine, theirs = mean(times[ours]), mean(times[other])
-        return f"{mine / theirs:.2f} ({mine:.2f} s, {theirs:.2f} s; {len(times[other])} turns)"
-
-    if times["plain"]:
-        row(f"plain-prompt turns that passed within {PLAIN_TRIES} tries", share(times["plain passed"]))
-        row("time for a turn, against the plain prompt's tries", ratio("plain", "ours, for plain"))
-    if times["peer"]:
-        row("time for a turn, against one unchecked turn of the peer", ratio("peer", "ours, for the peer"))
-    if times["early"]:
-        row("time for turns 37-43, against turns 2-8", ratio("early", "late"))
+def _long_sentences(told: list[Row]) -> list[tuple[str, ...]]:
+    sentences = map(words, re.split(r"[.!?]", join_story([turn["text"] for turn in told])))
+    return [tuple(sentence) for sentence in sentences if len(sentence) >= 8]
 
 
-def reading_sheet(games: list[Game], endings: dict[tuple[int, Mood], Telling]) -> str:
-    """What no program can score: whole stories, and a random 100 joins."""
-    lines = []
-    for game in games:
-        lines.append(f"\n## Seed {game.seed}, {game.level}")
-        for told in game.turns:
-            cards = "+".join(card.name for card in told.turn.pictures)
-            lines.append(f"[{told.voice} {cards} {told.turn.source} {told.seconds:.1f}s] {told.turn.text}")
-        lines += [f"  [{m} {e.source}] {e.text}" for m in MOODS if (e := endings.get((game.seed, m)))]
-    everything: list[Told] = [told for game in games for told in game.turns]
-    lines.append("\n## Joins")
-    for number, told in enumerate(Random(0).sample(everything, min(100, len(everything))), 1):
-        lines.append(f"{number}. {open_sentence(told.before)} | {split_sentences(told.turn.text)[0][:1]}")
-    return "\n".join(lines) + "\n"
+@app.command()
+def blind(tellings: list[Path], key: Path = Path("key.json")) -> None:
+    """Prints each deal's versions in a shuffled order. The reader never sees KEY."""
+    versions, hidden = defaultdict[int, list[tuple[str, Row]]](list), {}
+    for path in tellings:
+        for story in rows(path):
+            versions[story["seed"]].append((path.stem, story))
+    for seed, both in sorted(versions.items()):
+        for letter, (name, story) in zip("ABCD", Random(seed).sample(both, len(both)), strict=False):
+            hidden[f"{seed}{letter}"] = {"teller": name, "turns": len(story["turns"])}
+            print(f"\n## {seed}{letter}\nOnce upon a time" + (f"\n(child) {story['child']}" * bool(story["child"])))
+            for number, turn in enumerate(story["turns"], 1):
+                cards = " + ".join(deck[card].name for card in turn["cards"]) or f"{story['ending']} ending"
+                print(f"{number}. [{cards}] {turn['text']}")
+    key.write_text(json.dumps(hidden), "utf-8")
 
 
-def main(
-    model: Annotated[str, typer.Option(help="As for narrator.")] = "local",
-    base_url: str | None = None,
-    turns: Annotated[int, typer.Option(help="Whole games are played until there are this many.")] = 200,
-    seed: Annotated[int, typer.Option(help="The first game's.")] = 1000,
-    plain_every: Annotated[
-        int, typer.Option(help="Give every Nth turn to the plain prompt; 0 for none.")
-    ] = 20,
-    peer: Annotated[str | None, typer.Option(help="The same model in a server, such as ollama:NAME.")] = None,
-    peer_url: str | None = None,
-    long: Annotated[int, typer.Option(help="How many 43-turn stories to time.")] = 1,
-    read: Annotated[Path | None, typer.Option(help="Write the stories here, for reading.")] = None,
-) -> None:
-    teller, rival = open_model(model, base_url), open_model(peer, peer_url) if peer else None
-    if teller.source == "mock":
-        print("The mock only shows that the benchmark runs: these figures say nothing of quality.")
-    warm_up = play(teller, seed - 1, "middle", most=2)
-    if rival:
-        plain_try(rival, warm_up.turns[0], 0)
-    games: list[Game] = []
-    times: dict[str, list[float]] = defaultdict(list)
-    for number in count(seed):
-        games.append(play(teller, number, _LEVELS[number % len(_LEVELS)]))
-        compare(teller, rival if len(games) <= _PEER_GAMES else None, games[-1], plain_every, times)
-        print(f"{(done := sum(len(game.turns) for game in games))} turns", file=sys.stderr)
-        if done >= turns:
-            break
-    print(f"| {teller.name}, {len(games)} games from seed {seed} | |\n|---|---|")
-    report_turns(games)
-    endings = tell_endings(teller, games)
-    if read:
-        read.write_text(reading_sheet(games, endings), encoding="utf-8")
-    for number in range(long):
-        seconds = list(long_story(teller, seed + number, 43))
-        times["early"] += seconds[1:8]
-        times["late"] += seconds[36:]
-    report_speed(times)
+@app.command()
+def score(key: Path, labels: Path) -> None:
+    """LABELS has a line a story: id, kept, settled, aloud, rank, and the turns that are nonsense, broken, copied."""
+    hidden, by_teller = json.loads(key.read_text("utf-8")), defaultdict[str, list[Row]](list)
+    for label in rows(labels):
+        by_teller[hidden[label["id"]]["teller"]].append({**label, **hidden[label["id"]]})
+    compared = Counter(name[:-1] for name in hidden)
+    for teller, read in by_teller.items():
+        print(f"\n{teller}")
+        for measure in ("kept", "settled", "aloud"):
+            print(f"{measure}: {share(story[measure] for story in read)}")
+        for measure in ("nonsense", "broken", "copied"):
+            print(f"{measure}: {share(n + 1 in story[measure] for story in read for n in range(story['turns']))}")
+        print("ranked first:", share(story["rank"] == 1 for story in read if compared[story["id"][:-1]] > 1))
+
+
+@app.command()
+def speed(peer: str, peer_url: str | None = None, deals: int = 4) -> None:
+    """Each of our turns, then one unchecked turn of the peer from a plain prompt."""
+    model, rival, ours, theirs = open_model("local"), open_model(peer, peer_url), list[float](), list[float]()
+    for warming_up, deal in zip([True, *[False] * deals], rows(DEALS), strict=False):
+        story = opening(deal)
+        for turn in list(turns(model, {**deal, "turns": deal["turns"][: 1 if warming_up else None]}))[:-1]:
+            cards = " and ".join(deck[card].name for card in turn["cards"])
+            asked = f"The story so far: {join_story(story)}\n\nYour card: {cards}\n\nYour turn:"
+            began = time.perf_counter()
+            prompt = Prompt("tell_plain", (Message("system", _PLAIN_RULES), Message("user", asked)))
+            rival.chat(prompt, max_tokens=100, temperature=0.7, seed=len(story))
+            if not warming_up:
+                ours.append(turn["seconds"])
+                theirs.append(time.perf_counter() - began)
+            story.append(turn["text"])
+    print(f"{sum(ours) / sum(theirs):.2f} times the peer's ({sum(ours):.0f} s, {sum(theirs):.0f} s, {len(ours)} turns)")
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    app()

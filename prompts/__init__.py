@@ -5,7 +5,6 @@ values.
 """
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -26,11 +25,10 @@ class Message:
 
 @dataclass(frozen=True)
 class Prompt:
-    """Rendered messages, with the name and values they came from: the mock answers from those."""
+    """Rendered messages, and the name of the file that they came from."""
 
     name: str
     messages: tuple[Message, ...]
-    values: Mapping[str, str]
 
 
 @cache
@@ -47,4 +45,4 @@ def _template(name: str) -> "ChatPromptTemplate":
 def render(name: str, /, **values: str) -> Prompt:
     # Not invoke(): that uploads the story to a tracing service when LANGSMITH_TRACING is set.
     messages = _template(name).format_messages(**values)
-    return Prompt(name, tuple(Message(_ROLES[m.type], str(m.content)) for m in messages), values)
+    return Prompt(name, tuple(Message(_ROLES[m.type], str(m.content)) for m in messages))

@@ -2,9 +2,10 @@
 
 from narrator.errors import UserError
 from narrator.models.base import Download, Model, Usage, Watcher
+from narrator.models.drafts import Continuer, Draft, Drafts
 from narrator.settings import ModelSettings
 
-__all__ = ["Download", "Model", "Usage", "Watcher", "open_model"]
+__all__ = ["Continuer", "Download", "Draft", "Drafts", "Model", "Usage", "Watcher", "open_model"]
 
 
 def open_model(

@@ -5,8 +5,6 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
-from prompts import Prompt
-
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
@@ -20,6 +18,8 @@ class Draft:
     """The log-probability of each next token."""
     slots: tuple[int, ...] = ()
     """Where the back end keeps this draft's own tokens."""
+    state: "NDArray[np.float32] | None" = None
+    """The model's hidden states at its last token."""
 
 
 class Drafts(Protocol):
@@ -38,5 +38,10 @@ class Drafts(Protocol):
 
 @runtime_checkable
 class Continuer(Protocol):
-    def continuing(self, prompt: Prompt, start: str) -> AbstractContextManager[Drafts]:
-        """Drafts of a reply that begins with `start`. The model does nothing else meanwhile."""
+    is_trained: bool
+    """It has learned the storyteller's script."""
+
+    def count_tokens(self, text: str) -> int: ...
+
+    def continuing(self, parts: Sequence[str]) -> AbstractContextManager[Drafts]:
+        """Drafts that go on from a text, each part tokenised alone. The model does nothing else meanwhile."""

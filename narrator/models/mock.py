@@ -1,6 +1,7 @@
 """A stand-in for a model: seeded, instant and offline. All that it writes is labelled `mock`."""
 
-from collections.abc import Mapping
+import json
+import re
 from random import Random
 
 from pydantic import BaseModel
@@ -8,7 +9,6 @@ from pydantic import BaseModel
 from narrator.models import mock_judge
 from narrator.models.base import Model
 from prompts import Prompt
-from rules.cards import Card
 
 _LOOKS = ("big", "small", "red", "blue", "old", "wet", "soft", "funny", "tiny", "green", "gold", "round")
 _THINGS = ("hat", "box", "cake", "bell", "ball", "drum", "shoe", "kite", "cup", "nest", "rope", "leaf")
@@ -36,12 +36,7 @@ _ENDINGS = {
     "scary": ("screamed at a scary ghost", "screamed at a creepy monster"),
     "surprise": ("gasped, for it was a dream", "gasped at the big surprise"),
 }
-_FATES = {
-    "happy": "every day was full of joy",
-    "sad": "every day was lonely",
-    "scary": "every night was full of fear",
-    "surprise": "nothing was what it seemed",
-}
+_SHOWS = {"verb": "was", "adjective": "saw something", "adverb": "went on"}
 
 
 class MockModel(Model):
@@ -61,32 +56,40 @@ class MockModel(Model):
     ) -> str:
         if prompt.name.startswith("judge"):
             return mock_judge.answer(prompt)
-        if prompt.name.startswith("tell_steps"):
-            return _turn(prompt.values, Random(seed))
+        asked = prompt.messages[-1].content
+        if prompt.name == "tell_turn":
+            return _turn(asked, Random(seed))
         if prompt.name == "tell_title":
-            return f"The Big Day of {prompt.values['hero'].title() or 'All'}"
+            return f"The Big Day of {_hero(asked) or 'All'}"
+        if prompt.name == "tell_question":
+            return f"Where might {_hero(asked) or 'they'} go next?"
         return "This is the mock model."
 
 
-def _turn(values: Mapping[str, str], chance: Random) -> str:
-    hero, unfinished = values["hero"] or "they", values["unfinished"]
-    cards = [Card.model_validate_json(line) for line in values["cards"].split("\n") if line]
-    sentences = []
-    if values["is_new"]:
-        sentences.append(f"{unfinished + ' there' if unfinished else 'There'} was a child named {hero}")
-    elif unfinished:
-        sentences.append(f"{unfinished} {_finish(unfinished, chance)}")
-    for card in cards:
-        if card.kind == "action" and sentences:
-            sentences[-1] += f" who was {card.name}"
-        else:
-            picture = card.phrase or f"the {card.name}"
-            sentences.append(f"{chance.choice(_WHEN)} {hero} {chance.choice(_MEETS)} {picture}")
-    last = chance.choice(_ENDINGS[values["ending"]] if values["ending"] else _GOES_ON)
-    sentences.append(f"{chance.choice(_WHEN)} {hero} {last}")
-    if line := values["last_line"]:
-        sentences.append(f"{line}{'' if line.endswith(' that') else ','} {_FATES[values['ending']]}")
-    return ". ".join(sentences) + "."
+def _found(pattern: str, text: str) -> str:
+    return match[1] if (match := re.search(pattern, text, re.MULTILINE)) else ""
+
+
+def _hero(asked: str) -> str:
+    return _found(r"^Begin the story\. Call the hero (\w+)", asked) or _found(
+        r"(?:named|called) ([A-Z][a-z]+)", asked
+    )
+
+
+def _turn(asked: str, chance: Random) -> str:
+    *_, task, reply, start = asked.split("\n\n")
+    start, hero = start.partition(": ")[2], _hero(asked) or "they"
+    if task.startswith("Begin"):
+        sentences = [f"{start}{'' if start == 'There was' else ' there was'} a child named {hero}"]
+    else:
+        sentences = [start[:-1] if start.endswith(".") else f"{start} {_finish(start, chance)}"]
+    for part, phrase in re.findall(r'\((noun|verb|adjective|adverb), as in "(.+?)"\)', task):
+        sentences.append(f"{chance.choice(_WHEN)} {hero} {_SHOWS.get(part) or chance.choice(_MEETS)} {phrase}")
+    mood = _found(r"^Write a (\w+) ending", task) or ("happy" if "Finish the story" in task else "")
+    if mood or "middle of your last sentence" in task:
+        sentences.append(f"{chance.choice(_WHEN)} {hero} {chance.choice(_ENDINGS[mood] if mood else _GOES_ON)}")
+    plot = {"plot": f"{hero.title()} wants a big day out."} if '"plot"' in reply else {}
+    return json.dumps({**plot, "story": ". ".join(sentences) + "."})
 
 
 def _finish(unfinished: str, chance: Random) -> str:

@@ -1,7 +1,10 @@
 """The computer's storytelling, and what front ends need to show a story."""
 
 from narrator.english import picture_spans
+from narrator.telling import script
 from narrator.telling.cast import CAST, Teller
+from narrator.telling.handover import JOINING
+from narrator.telling.plot import Piece
 from narrator.telling.reminders import reminder
 from narrator.telling.story import join_story, open_sentence
 from narrator.telling.storyteller import Storyteller
@@ -9,6 +12,8 @@ from narrator.telling.style import Shape, Source, Telling, Voice
 
 __all__ = [
     "CAST",
+    "JOINING",
+    "Piece",
     "Shape",
     "Source",
     "Storyteller",
@@ -19,4 +24,5 @@ __all__ = [
     "open_sentence",
     "picture_spans",
     "reminder",
+    "script",
 ]

@@ -1,147 +1,151 @@
-"""Asking a chat-only model for words that go on from a given start.
+"""Telling on a model that can only chat. A strong one gives the plot and a whole turn in one reply.
 
-A chat cannot continue a text, but a JSON schema's pattern can make the reply begin with it, and after that
-the model has no choice but to go on. A server that ignores the schema is asked in words to do the same.
+A small one is asked again for what is missing, and the pieces that pass are put together.
 """
 
 import re
-from itertools import takewhile
+from collections.abc import Iterator
+from dataclasses import replace
 
-from pydantic import BaseModel, Field, create_model
-
-from narrator.english.card_names import missing_from
-from narrator.english.level import zipf
+from narrator.english import is_meant, missing_from
 from narrator.errors import BadReplyError, ModelError
 from narrator.models import Model
-from narrator.telling.brief import COPY, Brief, runs_of
-from narrator.telling.directions import directions
+from narrator.telling.brief import Brief
+from narrator.telling.checks import fault, wording_fault
+from narrator.telling.handover import hand_over
+from narrator.telling.plot import RESUMED, Plot, PlotNotes, SoFar
+from narrator.telling.request import request_turn
+from narrator.telling.script import ASIDE, SAME
+from narrator.telling.stock import lead_in, repaired
 from narrator.telling.story import join_story, split_sentences
 from narrator.text import one_line, words
-from prompts import Prompt, render
+from prompts import render
 
 ASKINGS = 7
 """The most requests for one turn."""
 _BAD_REPLIES = 3  # in a row, after which the server counts as down
-_ECHO = 14  # words of the start that the reply repeats
-_JSON_TOKENS = 10
-_SUBJECT = 4.4  # an example's word that is rarer than this, on the Zipf scale, is what it is about
-_LETTERS = "([a-zA-Z ,]|[a-z]['-][a-z])+"
-_FIELD = re.compile(r'\{\s*"\w+"\s*:\s*"((?:[^"\\]|\\.)*)', re.DOTALL)
-_TYPOGRAPHY = str.maketrans(
-    {"’": "'", "‘": "'", "“": '"', "”": '"', "*": None, "_": None, ";": ",", "—": ", "}
+_JOININGS = 4  # askings before the open sentence is left behind, which is better than joining it badly
+_PATIENCE = 2  # askings for any other piece before it is forced
+# Where a sentence that goes on too long, or goes wrong, could have ended already.
+_CLAUSE = re.compile(
+    r",? (?:and (?:he|she|they|it|then|[a-z]+ed)|as (?:he|she|they|it)|but|because|while)\b"
+    r"|, (?:and|so|which|where|[a-z]+ing|his|her|its|their)\b"
 )
 
 
-class Asker:
-    """The requests for one turn."""
+class Asking:
+    def __init__(self, model: Model, notes: PlotNotes) -> None:
+        self._model, self._notes = model, notes
 
-    def __init__(self, model: Model, brief: Brief) -> None:
-        self._model, self._brief = model, brief
-        self._bad_replies = 0
+    def turns(self, brief: Brief, count: int) -> list[tuple[str, bool]]:
+        """Passing turns, and whether any of their words were forced."""
+        turns = (self._turn(replace(brief, seed=brief.seed * count + n)) for n in range(count))
+        return list(dict.fromkeys(filter(None, turns)))
 
-    def go_on(self, told: str, lead: str, advice: str, asking: int) -> str:
-        """The forced `lead` and the model's words after it. Nothing, if the reply does not join `told`."""
+    def plot(self, brief: Brief) -> str:
+        """Nothing yet: it comes with the next turn's reply."""
+        return ""
+
+    def question(self, brief: Brief) -> str:
+        return self._remark("tell_question", brief)
+
+    def title(self, brief: Brief) -> str:
+        return self._remark("tell_title", brief)
+
+    def _remark(self, name: str, brief: Brief) -> str:
+        prompt = render(name, story=brief.so_far.in_brief)
         try:
-            new = _ask(self._model, self._brief, told, lead, advice, asking)
-        except BadReplyError as error:
-            self._bad_replies += 1
-            if self._bad_replies == _BAD_REPLIES:
-                raise ModelError(str(error)) from error
+            reply = self._model.chat(prompt, max_tokens=24, temperature=0.5, seed=brief.seed)
+        except BadReplyError:
             return ""
-        self._bad_replies = 0
-        return new and join_story([lead, new])
+        return one_line(reply.partition("\n")[0])
+
+    def _turn(self, brief: Brief) -> tuple[str, bool] | None:
+        told, forced, complaint, stuck, bad_replies = "", False, "", 0, 0
+        needs_plot = brief.so_far.is_unread
+        for asking in range(ASKINGS):
+            lead = _lead(told, stuck, brief)
+            try:
+                note, new = request_turn(self._model, brief, told, lead, complaint, asking, needs_plot)
+                bad_replies = 0
+            except BadReplyError as error:
+                note, new, bad_replies = "", "", bad_replies + 1
+                if bad_replies == _BAD_REPLIES:
+                    raise ModelError(str(error)) from error
+            if needs_plot and (note := _believed(note, brief.so_far)):
+                self._notes.keep(brief.so_far, note)
+                if note == ASIDE:
+                    return None
+                notes = (*brief.so_far.notes[:-1], note)
+                brief, needs_plot = replace(brief, so_far=replace(brief.so_far, notes=notes)), False
+            if turn := _best_turn(told, new, brief):
+                return turn, forced or bool(lead)
+            kept = _worth_keeping(told, new, brief)
+            stuck = 0 if kept != told else stuck + 1
+            problem = wording_fault(join_story([told, new]), brief) if stuck and new else None
+            complaint = f"Your last try was not used. {problem}" if problem else ""
+            told, forced = kept, forced or bool(lead and not stuck)
+            if told and (stuck >= _PATIENCE or asking == ASKINGS - 1) and (turn := repaired(told, brief)):
+                return turn, True
+        return None
 
 
-def _ask(model: Model, brief: Brief, told: str, lead: str, advice: str, asking: int) -> str:
-    memory, missing = brief.memory, missing_from(f"{told} {lead}", brief.cards)
-    finished, unfinished = split_sentences(join_story([*memory.earlier, memory.unfinished, told, lead]))
-    # With no sentence open, the last one is repeated: with nothing to go on from, a small model starts again.
-    *earlier, start = [*finished, unfinished] if unfinished or not finished else finished
-    if lead.startswith("..."):  # the sentence that it breaks off from is best forgotten
-        start = lead.lstrip(". ")
-        start = start[0].upper() + start[1:]
-    echo = " ".join(re.sub(r"[^\w,'-]", " ", start.translate(_TYPOGRAPHY)).split()[-_ECHO:])
-    start = echo + ("" if unfinished else ".") if echo else "There was"
-    if memory.is_new and not told and echo.lower().endswith(" a time"):
-        start += ", there was"  # or the hero is never introduced
-    needs = [f'Use the word "{card.name}".' for card in missing]
-    directed = missing or brief.shape == "close" or not told
-    mood = directions().moods[brief.mood or "happy"]
-    prompt = render(
-        "tell_steps_end" if brief.plays_end_card else "tell_steps",
-        story=" ".join(earlier) or "(not begun yet)",
-        start=start,
-        direction=brief.direction if directed else "",
-        needs=" ".join(
-            [*needs, f"Keep each sentence under {brief.limits.sentence - 4} words.", advice]
-        ).strip(),
-        example_plan=mood.example_plan,
-        example=mood.example,
-        # The mock reads these instead of the text.
-        hero=brief.hero,
-        unfinished=echo if unfinished else "",
-        is_new="yes" if memory.is_new and not told else "",
-        cards="\n".join(card.model_dump_json(exclude={"image"}) for card in missing),
-        ending=(brief.mood or "happy") if brief.shape == "close" else "",
-        last_line=brief.last_line if brief.plays_end_card else "",
+def _believed(note: str, so_far: SoFar) -> str:
+    """A small model calls anything an aside, so words that name their card or someone there never are."""
+    if note.lower().strip(".") == ASIDE:
+        last, before = so_far.pieces[-1], replace(so_far, pieces=so_far.pieces[:-1], notes=so_far.notes[:-1])
+        known = set(words(" ".join(before.names))) & set(words(last.text))
+        return SAME if last.voice or known or any(is_meant(card, last.text) for card in last.cards) else ASIDE
+    return note if Plot.read(note) else ""
+
+
+def _lead(told: str, stuck: int, brief: Brief) -> str:
+    """Words to put in the model's mouth, when asking has not been enough."""
+    if told:
+        missing = missing_from(told, brief.cards)
+        return lead_in(brief, missing) if missing and stuck else ""
+    return f"{RESUMED}but just then" if brief.so_far.unfinished and stuck >= _JOININGS else ""
+
+
+def _cuts(text: str, brief: Brief) -> Iterator[str]:
+    """Where the turn might stop. An ending is taken as whole as it fits, because its mood comes last."""
+    yield text
+    finished = split_sentences(text)[0]
+    if brief.shape == "open":
+        ends = (word.end() for word in re.finditer(r"\w+(?= \w)", text))
+        yield from (text[:end] for end in ends if hand_over(split_sentences(text[:end])[1]))
+    else:
+        least = 2 if brief.shape == "close" and brief.so_far.unfinished else 1
+        yield from (" ".join(finished[:count]) for count in range(len(finished), least - 1, -1))
+
+
+def _best_turn(told: str, new: str, brief: Brief) -> str | None:
+    finished, unfinished = split_sentences(new)
+    shortened = [_passing_part(told, sentence, brief) or sentence for sentence in finished]
+    texts = [join_story([told, *shortened[:n], *finished[n:], unfinished]) for n in range(len(finished) + 1)]
+    cuts = (cut for text in texts for cut in _cuts(text, brief) if len(cut) > len(told))
+    return next((cut for cut in cuts if not fault(cut, brief)), None)
+
+
+def _passing_part(told: str, sentence: str, brief: Brief) -> str | None:
+    """The sentence, or as many of its clauses as pass after `told`."""
+    least = 7 if sentence.startswith(RESUMED) else 2  # a break-off is no clause by itself
+    starts = [sentence[: clause.start()] for clause in _CLAUSE.finditer(sentence)]
+    versions = [sentence, *(f"{start}." for start in reversed(starts) if len(start.split()) >= least)]
+    return next(
+        (v for v in versions if v.count('"') % 2 == 0 and not wording_fault(join_story([told, v]), brief)),
+        None,
     )
-    reply = model.chat(
-        prompt,
-        max_tokens=brief.most_words * 5 // 4 + 2 * len(echo.split()) + _JSON_TOKENS,
-        temperature=0.5 + 0.1 * asking,  # or it would make the same mistake again
-        seed=brief.chance(f"asking {asking}").getrandbits(31),
-        schema=_schema(echo, is_open=bool(unfinished), at_least=1 if lead and brief.plays_end_card else 2),
-    )
-    text = _unwrapped(reply, brief)
-    text = _after(echo, text, is_open=bool(unfinished)) if words(echo) else text
-    return _before_any_leak(text, prompt, brief)
 
 
-def _before_any_leak(text: str, prompt: Prompt, brief: Brief) -> str:
-    """The sentences that borrow neither a run of words nor a subject from the prompt's examples."""
-    shown = [words(message.content) for message in prompt.messages if message.role == "assistant"]
-    runs = {run for example in shown for run in runs_of(example, COPY)}
-    subjects = {word for example in shown for word in example if zipf(word) < _SUBJECT} - brief.given_words
-    subjects -= set(words(brief.direction))
-    if brief.plays_end_card:
-        subjects -= set(directions().moods[brief.mood or "happy"].words)
-    finished, unfinished = split_sentences(text)
-    own = takewhile(
-        lambda sentence: (
-            subjects.isdisjoint(words(sentence)) and runs.isdisjoint(runs_of(words(sentence), COPY))
-        ),
-        [*finished, unfinished],
-    )
-    return " ".join(own).strip()
-
-
-def _schema(echo: str, *, is_open: bool, at_least: int) -> type[BaseModel]:
-    """A reply of `at_least` to three sentences."""
-    # Any letter that a server's pattern engine might not take literally is left for the model to copy.
-    start = re.sub(r"[^a-zA-Z ,'-]", ".", echo.rstrip(","))
-    first = f"{start},? {_LETTERS}" if is_open else start or f"[A-Z]{_LETTERS}"
-    pattern = f"^{first}[.!]( [A-Z]{_LETTERS}[.!]){{{at_least - 1},2}}$"
-    return create_model("Story", story=(str, Field(json_schema_extra={"pattern": pattern})))
-
-
-def _unwrapped(reply: str, brief: Brief) -> str:
-    """The reply without its wrapping, its preamble or its copy of the story."""
-    if field := _FIELD.search(reply):  # not a JSON parser: a reply that ran out of tokens is still of use
-        reply = field[1].replace("\\n", "\n").replace('\\"', '"')
-    lines = [line for line in reply.translate(_TYPOGRAPHY).splitlines() if line.strip()[-1:] not in ("", ":")]
-    text = one_line(" ".join(lines)).lstrip(".… ")
-    if text.startswith('"') and (text.count('"') == 1 or (text.count('"') == 2 and text.endswith('"'))):
-        text = text.replace('"', "")
-    for sentence in brief.memory.earlier:
-        text = text.removeprefix(sentence).lstrip()
-    return text
-
-
-def _after(echo: str, text: str, *, is_open: bool) -> str:
-    last_words = r"\W+".join(map(re.escape, words(echo)[-3:]))
-    stop = r"(?:\.{2,}|…)?" if is_open else r"[.!?]+"
-    if repeated := re.search(rf"\b{last_words}\b{stop}", text, re.IGNORECASE):
-        rest = text[repeated.end() :].strip()
-        rest = rest.removeprefix(",").strip() if echo.endswith(",") else rest
-        return rest if re.match(r",? ?\w", rest) else ""
-    return text if text[:1].islower() == is_open else ""
+def _worth_keeping(told: str, new: str, brief: Brief) -> str:
+    """`told`, and the new sentences that pass and get the turn further, leaving room for the rest of it."""
+    for sentence in split_sentences(new)[0]:
+        grown = join_story([told, _passing_part(told, sentence, brief) or ""])
+        missing = len(missing_from(grown, brief.cards))
+        helps = not told or missing < len(missing_from(told, brief.cards))
+        if helps and brief.new_hero in grown and len(grown.split()) <= brief.most_words - 4 - 5 * missing:
+            told = grown
+        if not told:  # nothing can follow a sentence that is still open
+            break
+    return told

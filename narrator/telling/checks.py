@@ -2,11 +2,10 @@
 
 import re
 
-from narrator.english.card_names import missing_from
-from narrator.english.level import is_familiar, zipf
+from narrator.english import corrected, is_familiar, missing_from, zipf
 from narrator.safety import BANNED_WORDS, unsafe
-from narrator.telling.brief import COPY, REPEAT, Brief, runs_of
-from narrator.telling.handover import hand_over
+from narrator.telling.brief import REPEAT, Brief, runs_of
+from narrator.telling.handover import is_left_open
 from narrator.telling.story import join_story, split_sentences
 from narrator.text import words
 
@@ -20,6 +19,13 @@ _OUT_OF_STORY = frozenset(
 _OTHER_TURN = re.compile(
     r"\b(?:your|my|next|whose) turn\b|\bonce upon a time\b|\bthe end\b\W*$", re.IGNORECASE
 )
+# Slips that the word counts take for words, and slips of grammar.
+_SLIP = re.compile(
+    r"\b(?:(?:ca|wo|do|did|does|is|was|were|could|would|had|has|have)nt|im|ive|thats|whats|hes|shes|wen|wot"
+    r"|(?:i|he|she|we|they) (?:seen|done|been|gone)|(?:we|they|you) was|(?:could|would|should) of"
+    r"|\w+n't (?:no|got no|have no))\b",
+    re.IGNORECASE,
+)
 _PLAIN = re.compile(r"(?:[^\W\d_]|[ ,.!?'\"-])*")
 
 
@@ -30,11 +36,15 @@ def word_fault(word: str, begins_sentence: bool, brief: Brief) -> str | None:
         return "It is not fit for children."
     if plain in brief.names or plain.startswith("I'"):
         return None
-    if lower in _OUT_OF_STORY and not any(lower in words(card.name) for card in brief.cards):
+    if lower in _OUT_OF_STORY and lower not in brief.card_words:
         return "It talks about the story. Only tell it."
     if plain[1:] != lower[1:] or (plain != lower and not begins_sentence):
         return f"Nobody in the story is called {plain}."
-    if lower not in brief.given_words and not is_familiar(lower, brief.level):
+    if lower in brief.card_words:
+        return None
+    if lower in brief.peoples_words and corrected(lower) != lower:
+        return f'"{lower}" is misspelt.'
+    if not is_familiar(lower, brief.level) and not (zipf(lower) >= 2.5 and lower in brief.said):
         return f'The word "{lower}" is too hard.' if zipf(lower) else f'"{plain}" is not in the story.'
     return None
 
@@ -46,17 +56,16 @@ def length_fault(text: str, brief: Brief) -> str | None:
         return "It is too long."
     # A person's long opening does not leave the computer with no room at all, and a break-off starts afresh.
     if not text.startswith("..."):
-        lengths[0] += min(len(brief.memory.unfinished.split()), brief.limits.left_open)
+        lengths[0] += min(len(brief.so_far.unfinished.split()), brief.limits.left_open)
     room = brief.limits.sentence + sum(len(card.name.split()) - 1 for card in brief.cards)
     return "A sentence is too long." if max(lengths) > room else None
 
 
 def repeats(text: str, brief: Brief) -> bool:
     said = words(text)
-    runs = runs_of([*brief.memory.said[1 - REPEAT :], *said], REPEAT)
+    runs = runs_of([*brief.said[1 - REPEAT :], *said], REPEAT)
     loops = any(len(set(run)) == 1 for run in runs_of(said, 3))
-    copies = not brief.prompted.isdisjoint(runs_of(said, COPY))
-    return loops or copies or len(set(runs)) < len(runs) or not brief.runs.isdisjoint(runs)
+    return loops or len(set(runs)) < len(runs) or not brief.runs.isdisjoint(runs)
 
 
 def wording_fault(text: str, brief: Brief) -> str | None:
@@ -66,14 +75,16 @@ def wording_fault(text: str, brief: Brief) -> str | None:
         bare = re.sub(rf"(?<!\w){re.escape(card.name)}(?!\w)", "it", bare, flags=re.IGNORECASE)
     if not _PLAIN.fullmatch(bare) or not words(bare) or re.search(r"(?<!\w)['-]", bare):
         return "Use only plain words."
-    if unsafe(text) or unsafe(join_story([brief.memory.unfinished, text])):
+    if unsafe(text) or unsafe(join_story([brief.so_far.unfinished, text])):
         return "It is not fit for children."
-    opens_story = brief.memory.is_new and not brief.memory.unfinished
+    opens_story = not brief.so_far.text
     if _OTHER_TURN.search(text, pos=opens_story):  # only a story's first words may be "Once upon a time"
         return "It talks about the story. Only tell it."
+    if slip := _SLIP.search(bare):
+        return f'"{slip[0]}" is not correct English.'
     for match in re.finditer(r"[^\W\d_]+(?:'[^\W\d_]+)*", bare):
         before = bare[: match.start()].rstrip()
-        begins = before[-1] in '.!?"' if before else not brief.memory.unfinished
+        begins = before[-1] in '.!?"' if before else not brief.so_far.unfinished
         if problem := word_fault(match[0], begins, brief):
             return problem
     return length_fault(text, brief) or ("It repeats the story." if repeats(text, brief) else None)
@@ -84,13 +95,15 @@ def fault(text: str, brief: Brief) -> str | None:
     if missing := missing_from(text, brief.cards):
         return f'It must use the word "{missing[0].name}".'
     finished, unfinished = split_sentences(text)
-    if text.count('"') % 2 and not brief.memory.in_speech:
+    if brief.new_hero not in text:
+        return f"It must name {brief.new_hero}."
+    if text.count('"') % 2 and not len(re.findall('["“”]', brief.so_far.unfinished)) % 2:
         return "It leaves a quotation open."
     if brief.shape != "open":
         if unfinished or not finished:
             return "It must end with a full stop."
-    elif not finished and brief.memory.unfinished:
+    elif not finished and brief.so_far.unfinished:
         return "It must finish the open sentence."
-    elif not hand_over(unfinished) or len(unfinished.split()) > brief.limits.left_open:
+    elif not is_left_open(unfinished) or len(unfinished.split()) > brief.limits.left_open:
         return "It must stop mid-sentence, where the next player can go on."
     return wording_fault(text, brief)

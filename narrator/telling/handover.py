@@ -20,8 +20,10 @@ _BEFORE = {
     "towards": "ran|walked|hurried|crept|rushed",
     "if": "wondered|asked",
 }
-HAND_OVERS = (*_FINDING, *JOINING, *_BEFORE)
-"""The words that a turn may stop on."""
+_LEADS_ON = frozenset(
+    """about across at behind by from he how inside it on onto said she then they through under was were what
+    which while who why with""".split()  # noqa: SIM905
+).union(_FINDING, JOINING, _BEFORE)
 
 _NOT_A_SUBJECT = {
     "a", "an", "the", "was", "were", "be", "been", "never", "ever", "had", "what", "that", "who",
@@ -33,8 +35,14 @@ _NOT_A_CLAUSE = {
 _RELATIVE = {"what", "that", "which", "everything", "all", "thing", "things"}
 
 
+def is_left_open(sentence: str) -> bool:
+    """Whether words that a storyteller stopped on leave the next player something to finish."""
+    said = words(sentence)
+    return len(said) >= 3 and sentence[-1].isalpha() and said[-1] in _LEADS_ON
+
+
 def hand_over(sentence: str) -> str | None:
-    """The last word of an unfinished sentence, if that is a good place to stop."""
+    """The last of these words, if a whole sentence that begins with them may be cut there."""
     said = words(sentence)
     if len(said) < 3 or not re.search(r"[a-z]$", sentence):
         return None

@@ -1,98 +1,61 @@
-"""Ready-made words: lead-ins that repair a model's turn, and whole lines for when nothing else passes."""
+"""Ready-made words: those that repair a model's turn, and whole lines for when nothing else passes."""
 
 from collections.abc import Sequence
 
-from narrator.english.card_names import phrase
+from narrator.english import missing_from, part_of_speech, phrase
 from narrator.telling.brief import Brief
-from rules.cards import Card, Mood
+from narrator.telling.checks import fault
+from narrator.telling.story import join_story
+from rules.cards import Card, Mood, PartOfSpeech
 
-_WHEN = ("Just then,", "Soon", "Next,", "All at once,", "Later,", "Before long,", "After that,", "Then")
-_MEETS = {
-    "character": ("met", "bumped into", "spotted", "waved to"),
-    "place": ("came to", "reached", "found", "got to"),
-    "thing": ("saw", "found", "spotted", "came upon"),
+_WHEN = ("Just then,", "Soon", "Next,", "Later,", "Before long,", "After that,")
+_BRINGS_IN: dict[PartOfSpeech, str] = {
+    "noun": "thought about {}",
+    "verb": "thought about {}",
+    "adjective": "saw something {}",
+    "adverb": "went on {}",
 }
-_HAND_OVERS = (
-    "Then {} heard",
-    "Soon {} noticed",
-    "Next, {} tried to",
-    "But {} knew that",
-    "So {} looked for",
-    "Then {} stopped, because",
-    "Now {} wanted to",
-    "Later, {} remembered",
-    "So {} waited until",
-    "Then {} bumped into",
-)
-_ENDINGS: dict[Mood, tuple[str, ...]] = {
-    "happy": (
-        "At last {} got home, and they all laughed and hugged.",
-        "That night {} had a party with good friends.",
-    ),
-    "sad": (
-        "In the end {} was left all alone, and cried.",
-        "No friend came back, and {} went home in tears.",
-    ),
-    "scary": (
-        "Then the light went out, and a cold hand grabbed {}.",
-        "In the dark, two red eyes crept up on {}.",
-    ),
-    "surprise": (
-        "Then {} gasped, for it was all a dream!",
-        "To the shock of {}, it had been a trick all along!",
-    ),
+_HAND_OVERS = ("Then {} heard", "Next, {} tried to", "But {} knew that", "So {} looked for", "Now {} wanted to")
+_ENDINGS: dict[Mood, str] = {
+    "happy": "At last {} got home, and they all laughed and hugged.",
+    "sad": "In the end {} was left all alone, and cried.",
+    "scary": "Then the light went out, and two red eyes crept up on {}.",
+    "surprise": "Then {} gasped, for it had been a trick all along!",
 }
-
-
-def _who(brief: Brief) -> str:
-    return brief.hero or "they"
-
-
-def break_off(brief: Brief) -> str:
-    """Leave the open sentence behind."""
-    return "... " + brief.chance("break").choice(("but just then", "but at that moment", "but all at once"))
-
-
-def stock_opening(brief: Brief) -> str:
-    return f"{'there' if brief.memory.unfinished else 'There'} was a child named {brief.hero}."
+_ATTEMPTS = 6
 
 
 def lead_in(brief: Brief, cards: Sequence[Card], attempt: int = 0) -> str:
     """A sentence, without its full stop, that names the cards."""
-    chance = brief.chance(f"lead-in {attempt}")
-    things = [card for card in cards if card.kind != "action"]
-    doing = " and ".join(card.name for card in cards if card.kind == "action")
-    if not things:
-        return f"{chance.choice(_WHEN)} someone was {doing}"
-    meets = chance.choice(_MEETS.get(things[0].kind, _MEETS["thing"]))
-    met = (
-        phrase(things[0])
-        + (f" who was {doing}" if doing else "")
-        + "".join(f" and {phrase(c)}" for c in things[1:])
+    deeds = (
+        ("saw {}" if card.emoji and card.kind != "action" else _BRINGS_IN[part_of_speech(card)]).format(phrase(card))
+        for card in cards
     )
-    return f"{chance.choice(_WHEN)} {_who(brief)} {meets} {met}"
+    return f"{brief.chance(f'lead-in {attempt}').choice(_WHEN)} {brief.hero or 'they'} {' and '.join(deeds)}"
 
 
-def stock_hand_over(brief: Brief, attempt: int = 0) -> str:
-    return brief.chance(f"hand-over {attempt}").choice(_HAND_OVERS).format(_who(brief))
+def repaired(told: str, brief: Brief) -> str | None:
+    """Whole sentences, with what they lack added."""
+    # "She opened the box, but" keeps to the model's own thread, as a stock hand-over cannot.
+    turns = [f"{told[:-1]}, but", *(_completed(told, brief, attempt) for attempt in range(_ATTEMPTS))]
+    return next((turn for turn in turns if not fault(turn, brief)), None)
 
 
-def stock_ending(brief: Brief, attempt: int = 0) -> str:
-    ending = brief.chance(f"ending {attempt}").choice(_ENDINGS[brief.mood or "happy"])
-    return ending.format(brief.hero or "our hero")
-
-
-def stock_turn(brief: Brief, attempt: int = 0) -> str:
+def stock_turn(brief: Brief) -> str:
     """A whole turn with no model in it."""
-    parts = []
-    if brief.memory.is_new:
-        parts.append(stock_opening(brief))
-    elif brief.memory.unfinished or brief.memory.derailed:
-        parts.append("... well, who can say?")
-    if brief.cards:
-        parts.append(f"{lead_in(brief, brief.cards, attempt)}.")
+    start = "... well, who can say?" if brief.so_far.unfinished else ""
+    if brief.new_hero:
+        start = f"{'there' if brief.so_far.once else 'There'} was a child named {brief.new_hero}."
+    lines = [_completed(start, brief, attempt) or "And on they went." for attempt in range(_ATTEMPTS)]
+    return next((line for line in lines if not fault(line, brief)), lines[0])
+
+
+def _completed(told: str, brief: Brief, attempt: int) -> str:
+    parts = [told]
+    if missing := missing_from(told, brief.cards):
+        parts.append(f"{lead_in(brief, missing, attempt)}.")
     if brief.shape == "open":
-        parts.append(stock_hand_over(brief, attempt))
+        parts.append(brief.chance(f"hand-over {attempt}").choice(_HAND_OVERS).format(brief.hero or "they"))
     elif brief.shape == "close":
-        parts.append(stock_ending(brief, attempt))
-    return " ".join(parts) or "And on they went."
+        parts.append(_ENDINGS[brief.ending or "happy"].format(brief.hero or "our hero"))
+    return join_story(parts)

@@ -21,7 +21,7 @@ def engine(checkpoint):
 
 
 def asking(text):
-    return Prompt("tell_test", (Message("user", text),), {})
+    return Prompt("tell_test", (Message("user", text),))
 
 
 def gap(ours, theirs):

@@ -58,7 +58,7 @@ def server(respx_mock):
 
 @pytest.fixture
 def prompt():
-    return Prompt("test", (Message("system", "Tell stories."), Message("user", "Go on.")), {})
+    return Prompt("test", (Message("system", "Tell stories."), Message("user", "Go on.")))
 
 
 @pytest.fixture(autouse=True)

@@ -187,7 +187,7 @@ def test_a_schema_is_sent_in_strict_form(server, prompt):
 
 def test_roles_alternate(server):
     roles = ["system", "user", "user", "assistant", "user", "system"]
-    prompt = Prompt("test", tuple(Message(role, f"{n}\ud800") for n, role in enumerate(roles)), {})
+    prompt = Prompt("test", tuple(Message(role, f"{n}\ud800") for n, role in enumerate(roles)))
     server.model(server.fails(400, "System role not supported"), server.says()).chat(prompt)
     first, second = ([(m["role"], m["content"].split()) for m in body["messages"]] for body in server.bodies)
     assert first == [("system", ["0"]), ("user", ["1", "2"]), ("assistant", ["3"]), ("user", ["4", "5"])]

@@ -1,7 +1,7 @@
 import pytest
 
 from narrator.telling.brief import Brief
-from narrator.telling.memory import remember
+from narrator.telling.plot import follow
 from rules import new_setup
 
 STORY = ["Once upon a time", "there was a duck named Nora. She walked to the pond and saw"]
@@ -19,7 +19,7 @@ def story():
 
 @pytest.fixture
 def brief(cards):
-    def make(*names, story=STORY, shape="open", level="middle", mood=None, seed=0):
-        return Brief(remember(story), tuple(cards[n] for n in names), shape, level, "gentle", seed, mood)
+    def make(*names, story=STORY, shape="open", level="middle"):
+        return Brief(follow(story, lambda _: ""), tuple(cards[n] for n in names), shape, level)
 
     return make

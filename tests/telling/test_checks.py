@@ -1,11 +1,9 @@
 import pytest
 
-from narrator.english.card_names import is_named
+from narrator.english import is_named
 from narrator.telling import join_story, open_sentence, picture_spans, reminder
 from narrator.telling.checks import fault
 from narrator.telling.handover import hand_over
-from narrator.telling.memory import remember
-from narrator.text import words
 
 
 def test_a_good_turn_passes(brief):
@@ -23,7 +21,7 @@ def test_a_good_turn_passes(brief):
         ("a key card. The next player then tried to", "about the story"),
         ("a key. Now it is your turn because", "about the story"),
         ("a key. Then Lily came along because", "called Lily"),
-        ("a key. She walked to the pond and heard", "repeats"),
+        ("a key. She walked to the pond and saw", "repeats"),
         ("a key key key. She picked it up because", "repeats"),
         ("a <b>key</b>. She picked it up because", "plain words"),
         ("a key. She wanted to kill herself because", "not fit"),
@@ -34,14 +32,9 @@ def test_each_fault_is_named(brief, text, says):
     assert says in fault(text, brief("key"))
 
 
-def test_the_prompts_direction_is_not_copied_out(brief):
-    closing = brief(shape="close", mood="sad")
-    copied = " ".join(words(closing.direction.partition(": ")[2])[1:7]).replace("nora", "Nora")
-    assert "repeats" in fault(f"a frog. She {copied}.", closing)
-
-
 def test_only_the_first_words_may_be_once_upon_a_time(brief):
-    assert fault("Once upon a time there was a key.", brief("key", story=[], shape="sentence")) is None
+    first = brief("key", story=[], shape="sentence")
+    assert fault(f"Once upon a time {first.new_hero} had a key.", first) is None
     assert "about the story" in fault("a key. Once upon a time it fell.", brief("key", shape="sentence"))
 
 
@@ -116,26 +109,16 @@ def test_a_child_is_reminded_of_the_card_but_never_of_spelling(cards):
     assert "middle of a sentence" in reminder("a monkey came.", [cards["monkey"]], "open")
 
 
-@pytest.mark.parametrize(
-    ("opening", "hero"),
-    [
-        ("ther was a gurl called zadie and she", "Zadie"),
-        ("there was a big dog who liked to", "the dog"),
-        ("a boy lost his kite in the mountins. He", "the boy"),
-        ("a hedgehog met a dog and", "the hedgehog"),
-        ("a cat fownd treasure in", "the cat"),
-        ("a little lost lamb ran home because", "the lamb"),
-        ("there was a big striped zebra. It", "the zebra"),
-        ("in a dark castle there lived a vampire who", "the vampire"),
-        ("there was a fire engine that", "the engine"),
-        ("the children went to", "the children"),
-    ],
-)
-def test_the_hero_is_whoever_the_child_began_with(opening, hero):
-    assert remember(["Once upon a time", opening]).hero == hero
+CHILD = ["Once upon a time", "my dog biskit didnt no wot to do becos he seen zog and thay"]
 
 
-def test_memory_is_bounded_and_keeps_the_beginning(story):
-    memory = remember([*story, *(f"thing {n}. Then she went on and saw" for n in range(500))])
-    assert len(" ".join(memory.earlier).split()) < 170
-    assert (memory.hero, memory.earlier[-1]) == ("Nora", "Then she went on and saw thing 499.")
+@pytest.mark.parametrize("slip", ["didnt", "dont", "becos", "wot", "thay", "he seen", "didn't no", "they was"])
+def test_a_childs_slip_is_never_copied(brief, slip):
+    turn = "ran off with a key. Then {} it, but"
+    assert fault(turn.format("he hid"), brief("key", story=CHILD)) is None
+    assert fault(turn.format(slip), brief("key", story=CHILD))
+
+
+def test_a_childs_names_are_kept_as_she_spelt_them(brief):
+    assert fault("ran off. Biskit took a key from Zog, but", brief("key", story=CHILD)) is None
+    assert "called Biscuit" in fault("ran off. Then Biscuit took a key, but", brief("key", story=CHILD))

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 
 __all__ = ["LocalModel", "PromptReading", "entailment", "load_runtime"]
 
+ADAPTER = Path(__file__).with_name("storyteller.safetensors")
+"""What the default model learned of these games."""
 _TOP = 40  # sampling ignores the long tail of unlikely tokens
 
 
@@ -41,7 +44,7 @@ class LocalModel(Model):
     def __init__(self, name: str | None, watcher: Watcher) -> None:
         super().__init__(f"local:{name}" if name else "local")
         self.watcher = watcher
-        self.is_default = name in (None, DEFAULT)
+        self.is_default = self.is_trained = name in (None, DEFAULT)
         self._source = find_source(name or DEFAULT)
         self._loaded: Engine | None = None
         self._busy = threading.RLock()
@@ -64,7 +67,8 @@ class LocalModel(Model):
         schema: type[BaseModel] | None = None,
     ) -> str:
         rng, tokens = np.random.default_rng(abs(seed)), list[int]()
-        with self._engine() as engine, self.continuing(prompt, "") as drafts:
+        with self._engine() as engine:
+            drafts = _Drafts(self, engine, Draft(self._read(engine, prompt, "")["scores"]))
             draft = drafts.root
             while len(tokens) < max_tokens:
                 if tokens:
@@ -78,10 +82,16 @@ class LocalModel(Model):
                 return answer
         raise BadReplyError("The local model gave an empty reply.")
 
-    @contextmanager
-    def continuing(self, prompt: Prompt, start: str) -> Iterator[Drafts]:
+    def count_tokens(self, text: str) -> int:
         with self._engine() as engine:
-            yield _Drafts(self, engine, Draft(self._read(engine, prompt, start)["scores"]))
+            return len(engine.tokens(text))
+
+    @contextmanager
+    def continuing(self, parts: Sequence[str]) -> Iterator[Drafts]:
+        with self._engine() as engine:
+            tokens = [token for part in parts for token in engine.tokens(part)]
+            self._count(len(tokens), 0)
+            yield _Drafts(self, engine, Draft(engine.read(tokens, "tell", adapted=True)["scores"]))
 
     def read(self, prompt: Prompt, start: str = "", candidates: Sequence[str] = ()) -> PromptReading:
         """One pass over a prompt and the start of its reply, writing nothing."""
@@ -104,7 +114,7 @@ class LocalModel(Model):
                 from narrator.models.local.engine import Engine
 
                 with loading(folder := self._source.folder(self.watcher)):
-                    self._loaded = Engine(folder)
+                    self._loaded = Engine(folder, ADAPTER if self.is_trained else None)
             yield self._loaded
 
 

@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 
 from narrator.errors import BadReplyError
 from narrator.models.drafts import Draft
+from narrator.models.local.adapter import adapted_graph
 from narrator.models.local.layout import Layout
 from narrator.models.local.runtime import open_session
 from prompts import Prompt
@@ -30,6 +31,7 @@ class _Cache:
         shape = (2, layout.num_hidden_layers, CAPACITY + 1, layout.num_key_value_heads, layout.head_size)
         self.keys, self.values = np.zeros(shape, np.float32)
         self.owner = ""
+        self.adapted = False
         self.prompt: list[int] = []
         self.used = 1
 
@@ -37,9 +39,11 @@ class _Cache:
 class Engine:
     """Not safe across threads."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, adapter: Path | None = None) -> None:
         self._layout = layout = Layout.read(folder / "config.json")
-        self._session = open_session(folder / "model.onnx")
+        graph = folder / "model.onnx"
+        self._session = open_session(graph, adapted_graph(graph, adapter) if adapter else None)
+        self._has_adapter = adapter is not None
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         self._embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
         self._caches: list[_Cache] = []
@@ -70,13 +74,15 @@ class Engine:
             ]
         return [*tokens, self._open, *self.tokens(f"assistant\n{start}")]
 
-    def read(self, tokens: list[int], owner: str) -> dict[str, Floats]:
+    def read(self, tokens: list[int], owner: str, *, adapted: bool = False) -> dict[str, Floats]:
         """Read a prompt, from where it differs from `owner`'s last. Gives its last `scores` and states."""
         if len(tokens) > CAPACITY:
             raise BadReplyError(
                 f"The text is too long for the local model ({len(tokens)} tokens, of {CAPACITY})."
             )
         kept = self._take(owner)
+        if kept.adapted != adapted:
+            kept.adapted, kept.prompt = adapted, []
         same = 0
         while same < min(len(kept.prompt), len(tokens) - 1) and kept.prompt[same] == tokens[same]:
             same += 1
@@ -100,8 +106,9 @@ class Engine:
         for row, own in enumerate(slots):
             mask[row, list(own)] = 0
         positions = [shared + len(draft.slots) for draft, _ in steps]
-        scores = self._run([token for _, token in steps], positions, mask, range(len(steps)))["scores"]
-        return [Draft(row, own) for row, own in zip(scores, slots, strict=True)]
+        results = self._run([token for _, token in steps], positions, mask, range(len(steps)))
+        states = np.concatenate([results["middle"], results["last"]], axis=1)
+        return [Draft(*parts) for parts in zip(results["scores"], slots, states, strict=True)]
 
     def _take(self, owner: str) -> _Cache:
         """The owner's cache, or else the one longest unused. It becomes the last in the list."""
@@ -128,6 +135,8 @@ class Engine:
             **{f"keys{n}": kept.keys[n, : kept.used] for n in layers},
             **{f"values{n}": kept.values[n, : kept.used] for n in layers},
         }
+        if self._has_adapter:
+            inputs["adapted"] = np.array(kept.adapted, np.float32)
         names = [output.name for output in self._session.get_outputs()]
         results: dict[str, Floats] = dict(zip(names, self._session.run(names, inputs), strict=True))
         new = slice(kept.used, kept.used + len(tokens))

@@ -45,8 +45,8 @@ def loading(folder: Path) -> Iterator[None]:
         ) from error
 
 
-def open_session(graph: Path) -> Any:
-    """An `onnxruntime.InferenceSession` on the CPU."""
+def open_session(graph: Path, changed: bytes | None = None) -> Any:
+    """An `onnxruntime.InferenceSession` on the CPU. A `changed` graph uses the same weights file."""
     onnxruntime = load_runtime()
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
@@ -58,4 +58,8 @@ def open_session(graph: Path) -> Any:
     options.add_session_config_entry("session.x64quantprecision", "1")
     if threads := os.environ.get("NARRATOR_THREADS", "").strip():
         options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
-    return onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
+    if changed:
+        options.add_session_config_entry(
+            "session.model_external_initializers_file_folder_path", str(graph.parent)
+        )
+    return onnxruntime.InferenceSession(changed or str(graph), options, providers=["CPUExecutionProvider"])

@@ -4,13 +4,12 @@ import re
 import pytest
 
 from narrator import ModelError, open_model, tell_stories
-from narrator.english.card_names import is_named
+from narrator.english import is_named
 from narrator.errors import BadReplyError
 from narrator.models.scripted import ScriptedModel
 from narrator.safety import unsafe
-from narrator.telling import Storyteller, open_sentence
+from narrator.telling import Piece, Storyteller, open_sentence
 from narrator.telling.checks import fault
-from narrator.telling.memory import remember
 from narrator.telling.style import LEVELS
 from rules import Card
 from rules.cards import MOODS
@@ -60,11 +59,6 @@ def test_a_sentence_that_runs_on_is_ended_at_a_clause(story, cards):
     assert teller(reply).tell(story, [cards["key"]]).text == "a gold key. She picked it up because"
 
 
-def test_the_prompts_examples_do_not_leak_in(story, cards):
-    leaky = GOOD.replace("a gold key", "a key on a ladder")
-    assert teller(leaky, GOOD).tell(story, [cards["key"]]).text == "a gold key. She picked it up because"
-
-
 def test_what_is_missing_is_asked_for_next(story, cards):
     storyteller = teller("She walked to the pond and saw a frog.", "It had a key, so she took it.")
     told = storyteller.tell(story, [cards["key"]])
@@ -101,10 +95,10 @@ def test_an_unfit_reply_is_never_shown(story, cards):
 
 
 def test_a_players_unfit_words_are_left_behind(story, cards):
-    storyteller = teller(*["a key fell down. Nora picked it up because it was shiny."] * 9)
+    storyteller = teller(*["A key fell down. Nora picked it up because it was shiny."] * 9)
     told = storyteller.tell([*story, "a rope. She wanted to kill herself with"], [cards["key"]])
     assert "kill" not in sent(storyteller)
-    assert told.text.startswith("... but")
+    assert told.text.startswith("... ")
     assert is_named(cards["key"], told.text)
 
 
@@ -135,13 +129,6 @@ def test_an_ending_closes_with_the_hero(story, mood):
     assert not open_sentence([told.text])
 
 
-def test_an_ending_is_about_someone_in_this_story(story, brief):
-    met = [*story, "a frog. She met a doctor. They went on until"]
-    directions = {brief(story=met, shape="close", mood="surprise", seed=seed).direction for seed in range(20)}
-    assert any("the doctor" in direction for direction in directions)
-    assert not any("FRIEND" in direction or "HERO" in direction for direction in directions)
-
-
 def test_hints_are_checked_like_turns(story, cards):
     ideas = Storyteller(open_model("mock")).ideas(story, [cards["map"]])
     assert len(ideas) > 1
@@ -164,17 +151,60 @@ def test_a_break_off_has_a_whole_sentence_of_room(story, brief):
     assert fault("a big red key that fell down there. Nora tried to", early) == "A sentence is too long."
 
 
-def test_a_new_story_is_asked_to_introduce_its_hero(cards):
-    storyteller = teller(*[GOOD] * 9)
-    storyteller.tell(["Once upon a time"], [cards["key"]])
-    assert storyteller.model.prompts[0].messages[-1].content.endswith("Once upon a time, there was")
-
-
 def test_neighbouring_seeds_give_their_heroes_different_names():
     games = tell_stories(open_model("mock"), count=26, seed=40, players=2)
-    assert len({remember([game.text]).hero for game in games}) == 26
+    assert len({re.search(r"named (\w+)", game.text)[1] for game in games}) == 26
 
 
 def test_a_dash_cannot_stand_in_for_speech(brief):
     assert fault("a well-made key. She picked it up, but", brief("key")) is None
     assert fault("a key. She said, - go on now but", brief("key")) == "Use only plain words."
+
+
+PLOT = "Nora the duck wants a swim, but the pond is frozen."
+
+
+def test_a_strong_model_gives_the_plot_and_a_turn_in_one_request(story, cards):
+    turn = "a gold key on the ice. She slid over to it, but"
+    next_turn = "She slid over to it, but a dog got there first. Nora had to"
+    storyteller = teller(
+        json.dumps({"plot": PLOT, "story": f"She walked to the pond and saw {turn}"}), json.dumps({"story": next_turn})
+    )
+    assert storyteller.tell(story, [cards["key"]]).text == turn
+    told = storyteller.tell([*story, Piece(turn, (cards["key"],), "silly")], [cards["dog"]], late=True)
+    first, second = (prompt.messages[-1].content for prompt in storyteller.model.prompts)
+    assert (told.text, told.source) == ("a dog got there first. Nora had to", "model")
+    assert '"plot"' in first
+    assert '"plot"' not in second
+    assert f"The plot so far: {PLOT}\nWho and what is there: Nora, key" in second
+    assert "last chance" in second
+
+
+def test_an_aside_is_passed_over_on_a_server(story, cards):
+    storyteller = teller(json.dumps({"plot": "aside", "story": "is it tea time now. Yes."}), GOOD)
+    told = storyteller.tell([story[0], Piece(story[1], voice="gentle"), "is it tea time"], [cards["key"]])
+    assert told.text == "... She walked to the pond and saw a gold key. She picked it up because"
+    assert "tea time" not in storyteller.model.prompts[-1].messages[-1].content
+
+
+def test_words_about_the_hero_are_no_aside_whatever_a_model_says(story, cards):
+    storyteller = teller(json.dumps({"plot": "aside", "story": "and nora got a key. She kept it because"}))
+    told = storyteller.tell([*story, "a frog. and nora got"], [cards["key"]])
+    assert told.text == "a key. She kept it because"
+
+
+@pytest.mark.parametrize(
+    ("reply", "source"), [("What might Nora be afraid of?", "model"), ("Nora swam.", "fallback")]
+)
+def test_a_question_is_checked_and_labelled(story, reply, source):
+    question = teller(reply).question(story)
+    assert (question.source, question.text[-1]) == (source, "?")
+
+
+def test_a_long_story_is_sent_by_its_two_ends(story, cards):
+    storyteller = teller(*[GOOD] * 9)
+    storyteller.tell([*story, *(f"thing {n}. Then she went on and saw" for n in range(300))], [cards["key"]])
+    asked = storyteller.model.prompts[0].messages[-1].content
+    assert "a duck named Nora" in asked
+    assert "thing 299" in asked
+    assert len(asked.split()) < 400

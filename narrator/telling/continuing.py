@@ -1,0 +1,113 @@
+"""Telling on a model in this process, which goes on with the game's script."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from narrator.models import Continuer, Drafts
+from narrator.telling import script
+from narrator.telling.brief import Brief
+from narrator.telling.checks import fault
+from narrator.telling.directions import directions
+from narrator.telling.plot import Plot, SoFar
+from narrator.telling.sampling import Line, sample
+from narrator.telling.sense import likeliest_first, soundest_first
+from narrator.telling.story import join_story, split_sentences
+from narrator.telling.stock import repaired
+from narrator.telling.style import Shape
+
+_WIDTH = 6  # six drafts cost a third more time than one
+_TEMPERATURE = 0.7
+_ATTEMPTS = 3
+_TITLE_TOKENS = 16
+_ROOM = 900  # tokens of script; the rest of the model's cache is for the drafts
+_STRIDE = 6  # old pieces are forgotten this many at a time, so that the cache stays good for several turns
+
+
+class Continuing:
+    def __init__(self, model: Continuer) -> None:
+        self._model = model
+
+    def turns(self, brief: Brief, count: int) -> list[tuple[str, bool]]:
+        """Passing turns, best first, and whether any of their words were forced."""
+        for attempt in range(_ATTEMPTS):
+            if lines := self.drafts(replace(brief, seed=brief.seed + 7919 * attempt)):
+                ranked = soundest_first(lines) if self._model.is_trained else likeliest_first(lines)
+                return [(line.text, False) for line in ranked[:count]]
+        plain = replace(brief, cards=(), shape="sentence")
+        return [(turn, True) for line in self.drafts(plain) if (turn := repaired(line.text, brief))][:count]
+
+    def drafts(self, brief: Brief, width: int = _WIDTH) -> list[Line]:
+        with self._model.continuing(self.turn_script(brief)) as drafts:
+            return sample(drafts, brief, lambda text: not fault(text, brief), width=width, temperature=_TEMPERATURE)
+
+    def turn_script(self, brief: Brief) -> list[str]:
+        so_far = brief.so_far
+        if brief.ending:
+            plot = so_far.plot.sentence if so_far.plot else ""
+            cue = script.ending_cue(brief.ending, brief.voice, plot, so_far.unfinished)
+        else:
+            cards = [script.label(card) for card in brief.cards]
+            cue = script.turn_cue(
+                cards, brief.voice, brief.shape, so_far.unfinished, late=brief.late, hero=brief.new_hero
+            )
+        return [*self._script(brief), cue]
+
+    def plot(self, brief: Brief) -> str:
+        answers = (script.SAME, script.ASIDE) if self._model.is_trained else ()
+        return self._answer(script.PLOT, brief, lambda text: text in answers or bool(Plot.read(text)), answers)
+
+    def question(self, brief: Brief) -> str:
+        return self._answer(script.QUESTION, brief, lambda text: text.endswith("?"))
+
+    def title(self, brief: Brief) -> str:
+        # Every word of a title has a capital, so its words are checked afterwards.
+        with self._model.continuing([*self._script(brief), script.TITLE]) as drafts:
+            return _likeliest_words(drafts)
+
+    def _answer(
+        self, cue: str, brief: Brief, is_done: Callable[[str], bool], short_answers: tuple[str, ...] = ()
+    ) -> str:
+        with self._model.continuing([*self._script(brief), cue]) as drafts:
+            if (first := drafts.spell(int(drafts.root.scores.argmax())).strip()) in short_answers:
+                return first
+            lines = sample(drafts, brief.for_a_remark(), is_done, width=1, temperature=0)
+        return lines[0].text if lines else ""
+
+    def _script(self, brief: Brief) -> list[str]:
+        """The first piece, and as many of the latest as there is room for."""
+        so_far, model = brief.so_far, self._model
+        parts = [] if model.is_trained else [directions().example_script]
+        parts.append(script.heading(brief.level, once=so_far.once))
+        first, *rest = _parts_by_piece(so_far) or [[]]
+        sizes = [model.count_tokens("".join(piece)) for piece in [[*parts, *first], *rest]]
+        forgotten = 0
+        while forgotten < len(rest) - 1 and sizes[0] + sum(sizes[forgotten + 1 :]) > _ROOM:
+            forgotten = min(forgotten + _STRIDE, len(rest) - 1)
+        if forgotten and (plot := replace(so_far, notes=so_far.notes[: forgotten + 1]).plot):
+            first = [*first[:2], script.PLOT, script.line(plot.sentence)]
+        return [*parts, *first, *(part for piece in rest[forgotten:] for part in piece)]
+
+
+def _parts_by_piece(so_far: SoFar) -> list[list[str]]:
+    told, parts = script.ONCE if so_far.once else "", []
+    for piece, note in zip(so_far.pieces, so_far.notes, strict=True):
+        cards = [script.label(card) for card in piece.cards]
+        if piece.voice:
+            shape: Shape = "open" if split_sentences(piece.text)[1] else "sentence"
+            cue = script.turn_cue(cards, piece.voice, shape, split_sentences(told)[1])
+        else:
+            cue = script.person_cue(cards)
+        parts.append([cue, script.line(piece.text), *((script.PLOT, script.line(note)) if note else ())])
+        told = join_story([told, piece.text])
+    return parts
+
+
+def _likeliest_words(drafts: Drafts) -> str:
+    text, draft = "", drafts.root
+    for _ in range(_TITLE_TOKENS):
+        token = int(draft.scores.argmax())
+        if drafts.spell(token) == script.STOP:
+            return text.strip()
+        text += drafts.spell(token)
+        (draft,) = drafts.extend([(draft, token)])
+    return ""

@@ -1,0 +1,118 @@
+"""Drawing several drafts of a line at once, from only the words that could pass the checks."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from narrator.english import begins_familiar
+from narrator.models import Draft, Drafts
+from narrator.telling.brief import Brief
+from narrator.telling.checks import length_fault, repeats, word_fault
+from narrator.telling.script import STOP
+
+_LIKELY = 16  # tokens considered after each draft
+_FAR_FETCHED = 4.0  # a draft is given up if every token that fits is this much less likely than the best
+_PATIENCE = 8  # steps to wait for the other drafts, once half are done
+_PIECE = re.compile(r"[.!?,-]|'[a-z]+| ?[^\W\d_]+")
+_LAST_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*$")
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str = ""
+    scores: tuple[float, ...] = ()
+    """The log-probability of each token."""
+    states: tuple[NDArray[np.float32], ...] = ()
+
+
+def sample(
+    drafts: Drafts, brief: Brief, is_done: Callable[[str], bool], *, width: int, temperature: float
+) -> list[Line]:
+    """Up to `width` different lines. A draft that goes wrong gives its place to a fork of another."""
+    noise = np.random.default_rng(brief.chance("noise").getrandbits(64))
+    growing, done = [(Line(), drafts.root)] * width, dict[str, Line]()
+    steps_left = 2 * brief.most_words
+    while growing and steps_left:
+        chosen: list[tuple[Line, Draft, int]] = []
+        failed = 0
+        for line, draft in growing:
+            token = _next_token(drafts, draft, line.text, brief, is_done, noise.gumbel(size=_LIKELY) * temperature)
+            if token is None:
+                failed += 1
+            elif drafts.spell(token) == STOP:
+                done[line.text] = Line(line.text.strip(), (*line.scores, float(draft.scores[token])), line.states)
+            else:
+                chosen.append((line, draft, token))
+        if not chosen:
+            break
+        # Drafts that still agree share their place in the batch.
+        steps = {(line.text, token): (draft, token) for line, draft, token in chosen}
+        grown = dict(zip(steps, drafts.extend(list(steps.values())), strict=True))
+        growing = [_longer(line, draft, token, drafts, grown[line.text, token]) for line, draft, token in chosen]
+        growing += [growing[noise.integers(len(growing))] for _ in range(failed)]
+        steps_left = min(steps_left - 1, _PATIENCE if 2 * len(done) >= width else steps_left)
+    return list(done.values())
+
+
+def _longer(line: Line, draft: Draft, token: int, drafts: Drafts, grown: Draft) -> tuple[Line, Draft]:
+    states = line.states if grown.state is None else (*line.states, grown.state)
+    return Line(line.text + drafts.spell(token), (*line.scores, float(draft.scores[token])), states), grown
+
+
+def _next_token(
+    drafts: Drafts,
+    draft: Draft,
+    text: str,
+    brief: Brief,
+    is_done: Callable[[str], bool],
+    noise: NDArray[np.float64],
+) -> int | None:
+    likely = np.argpartition(-draft.scores, _LIKELY)[:_LIKELY]
+    likely = likely[np.argsort(-draft.scores[likely])]
+    scores = draft.scores[likely]
+    for place in np.argsort(-(scores + noise)):
+        if scores[place] > scores[0] - _FAR_FETCHED:
+            piece = drafts.spell(int(likely[place]))
+            if is_done(text.strip()) if piece == STOP else _may_follow(text, piece, brief):
+                return int(likely[place])
+    return None
+
+
+def _may_follow(text: str, piece: str, brief: Brief) -> bool:
+    if not _PIECE.fullmatch(piece):
+        return _spells_card(text + piece, brief)
+    if not text and piece[0] != " ":
+        return piece == "," and bool(brief.so_far.unfinished)
+    word, begins = _last_word(text, brief)
+    ends_word = not piece[0].isalpha() and piece[0] != "'"
+    if word and ends_word and word_fault(word, begins, brief) and not _spells_card(text, brief):
+        return False
+    if ends_word and (length_fault((text + piece).strip(), brief) or repeats(text, brief)):
+        return False
+    start, begins = _last_word(text + piece, brief)
+    lower = start.lower().removesuffix("'s")
+    if not start or any(name.startswith(start.removesuffix("'s")) for name in brief.names):
+        return True
+    known = begins_familiar(lower, brief.level) or any(
+        word.startswith(lower) for word in (*brief.card_words, *brief.said)
+    )
+    return (known and begins == start[0].isupper()) or _spells_card(text + piece, brief)
+
+
+def _last_word(text: str, brief: Brief) -> tuple[str, bool]:
+    """The letters that the text ends on, and whether they begin a sentence."""
+    found = _LAST_WORD.search(text)
+    if found is None:
+        return "", False
+    before = text[: found.start()].rstrip()
+    return found[0], before[-1] in ".!?" if before else not brief.so_far.unfinished
+
+
+def _spells_card(text: str, brief: Brief) -> bool:
+    """A user's card may be called "R2-D2" or "PE kit"."""
+    return any(
+        text.endswith(f" {card.name[:length]}") for card in brief.cards for length in range(1, len(card.name) + 1)
+    )

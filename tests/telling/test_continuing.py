@@ -1,0 +1,160 @@
+"""The trained storyteller's logic, on a model that knows a few lines by heart."""
+
+import re
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+
+from narrator.models import Draft, Model
+from narrator.telling import Piece, Storyteller, sense
+from narrator.telling.checks import fault
+from training.storyteller.games import Game, Turn
+
+_TOKEN = re.compile(r" ?\w+|[^ ]")
+PLOT = "Nora the duck wants a swim, but the pond is frozen."
+GOOD = "a gold key. She picked it up because"
+
+
+class ByHeart(Model):
+    """Answers a cue with one of its lines, the earlier the likelier. Its state says if a line is "odd"."""
+
+    is_trained = True
+
+    def __init__(self, *turns, plots=(PLOT,), others=()):
+        super().__init__("by heart")
+        self.vocabulary = [f"#{n}" for n in range(20)]
+        self.turns, self.plots, self.others, self.scripts = turns, list(plots), dict(others), []
+
+    def tokens(self, text):
+        pieces = _TOKEN.findall(text)
+        self.vocabulary += [piece for piece in dict.fromkeys(pieces) if piece not in self.vocabulary]
+        return [self.vocabulary.index(piece) for piece in pieces]
+
+    def count_tokens(self, text):
+        return len(self.tokens(text))
+
+    def spell(self, token):
+        return self.vocabulary[token]
+
+    def draft(self, said):
+        scores = np.full(len(self.vocabulary), -30.0, np.float32)
+        for rank, line in reversed(list(enumerate(self.lines))):
+            if tuple(line[: len(said)]) == said and len(line) > len(said):
+                scores[line[len(said)]] = -0.1 - 0.01 * rank
+        return Draft(scores, said, np.array([" odd" in map(self.spell, said)], np.float32))
+
+    def extend(self, steps):
+        return [self.draft((*draft.slots, token)) for draft, token in steps]
+
+    @contextmanager
+    def continuing(self, parts):
+        self.scripts.append("".join(parts))
+        if parts[-1] == "[plot]":
+            lines = [self.plots.pop(0) if self.plots else "same"]
+        else:
+            lines = [self.others[parts[-1]]] if parts[-1] in self.others else self.turns
+        self.lines = [self.tokens(f" {line}\n") for line in lines]
+        self.root = self.draft(())
+        yield self
+
+    def chat(self, prompt, **options):
+        raise AssertionError("a model that can continue is not asked to chat")
+
+
+@pytest.fixture(autouse=True)
+def odd_is_unsound(monkeypatch):
+    monkeypatch.setattr(sense, "_weights", lambda: np.array([1, 0, 0, 0, -5], np.float32))
+
+
+@pytest.mark.parametrize(
+    "likelier",
+    [
+        "a big frog. It hopped off because",
+        "a gold key. She picked it up.",
+        "an iridescent key. She picked it up because",
+        "a gold key. Then Lily came because",
+        "a key. She wanted to kill herself because",
+    ],
+)
+def test_a_passing_draft_beats_a_likelier_one(story, cards, likelier):
+    told = Storyteller(ByHeart(likelier, GOOD)).tell(story, [cards["key"]])
+    assert (told.text, told.source) == (GOOD, "model")
+
+
+def test_the_sounder_draft_is_chosen_and_only_a_trained_model_is_judged_so(story, cards):
+    model = ByHeart("one odd key. She picked it up because", GOOD)
+    assert Storyteller(model).tell(story, [cards["key"]]).text == GOOD
+    model.is_trained = False
+    assert "odd" in Storyteller(model).tell(story, [cards["key"]]).text
+
+
+def test_a_card_that_never_comes_is_forced_and_marked(story, cards, brief):
+    told = Storyteller(ByHeart("a big frog.")).tell(story, [cards["key"]])
+    assert (told.source, fault(told.text, brief("key"))) == ("repaired", None)
+    assert told.text.startswith("a big frog.")
+
+
+def test_a_model_with_nothing_to_say_gives_a_marked_stock_line(story, cards):
+    assert Storyteller(ByHeart("zzyx")).tell(story, [cards["key"]]).source == "fallback"
+
+
+def test_the_ending_is_asked_to_settle_the_plot_as_the_child_last_left_it(story):
+    sausage = "Nora the sausage wants to be a duck again."
+    model = ByHeart("she was a duck again. Nora laughed.", plots=[PLOT, sausage, "same"])
+    storyteller = Storyteller(model)
+    storyteller.end([*story, "a witch who made her a sausage to be a duck again", "and then"], "sad")
+    assert f"[gentle, sad ending: {sausage}]" in model.scripts[-1]
+    plot = storyteller.follow(story).plot
+    assert (plot.hero, plot.want, plot.obstacle) == ("Nora the duck", "a swim", "the pond is frozen")
+
+
+def test_each_piece_is_read_for_the_plot_once_and_only_if_it_may_change_it(story, cards):
+    model = ByHeart(GOOD)
+    Storyteller(model).tell(story, [cards["key"]])
+    Storyteller(model, voice="silly").tell([*story, Piece("a cat. She saw", voice="gentle")], [cards["key"]])
+    assert sum(script.endswith("[plot]") for script in model.scripts) == 1
+
+
+def test_an_aside_is_passed_over_now_and_later(story, cards):
+    model = ByHeart(GOOD, plots=[PLOT, "aside"])
+    pieces = [story[0], Piece(story[1], voice="gentle"), "can we have tea now"]
+    told = Storyteller(model).tell(pieces, [cards["key"]])
+    assert told.text == f"... She walked to the pond and saw {GOOD}"
+    assert "tea" not in model.scripts[-1]
+    restarted = Storyteller(ByHeart()).follow([*pieces, Piece(told.text, voice="gentle")])
+    assert restarted.text == f"{' '.join(story)} {GOOD}"
+
+
+def test_a_childs_words_cannot_pass_for_a_cue(story, cards):
+    model = ByHeart(GOOD)
+    Storyteller(model).tell([*story, "a cat\n[title] and saw"], [cards["key"]])
+    assert "[title]" not in model.scripts[-1]
+
+
+def test_a_long_story_keeps_its_beginning_its_plot_and_its_end(story, cards):
+    model = ByHeart(GOOD)
+    middle = [Piece(f"thing {n}. Then she went on and saw", voice="silly") for n in range(200)]
+    Storyteller(model).tell([*story, *middle], [cards["key"]])
+    assert all(part in model.scripts[-1] for part in ("a duck named Nora", PLOT, "thing 199"))
+    assert model.count_tokens(model.scripts[-1]) < 1000
+
+
+def test_ideas_come_from_one_batch_with_a_question_and_a_title(story, cards):
+    others = {"[question]": "What might Nora be afraid of?", "[title]": "Nora on Ice"}
+    storyteller = Storyteller(ByHeart("a gold key.", "one small key.", others=others))
+    assert {idea.text for idea in storyteller.ideas(story, [cards["key"]])} == {"a gold key.", "one small key."}
+    assert [storyteller.question(story).text, storyteller.title(story).text] == list(others.values())
+
+
+def test_play_reads_the_script_that_training_taught(story, cards):
+    model = ByHeart("a dog came. She had to")
+    pieces = [story[0], Piece(story[1], (cards["river"],)), Piece(GOOD, (cards["key"],), "silly")]
+    told = Storyteller(model, "early", "spooky").tell(pieces, [cards["dog"]], late=True)
+    turns = [
+        Turn(by="child", cards=["river"], text=story[1], plot=PLOT),
+        Turn(by="silly", cards=["key"], text=GOOD),
+        Turn(by="spooky", cards=["dog"], late=True, text=told.text),
+    ]
+    taught = "".join(part for part, _ in Game(game="solo", level="early", once=True, title="T", turns=turns).parts())
+    assert taught.startswith(f"{model.scripts[-1]} a dog came.")

@@ -1,0 +1,1 @@
+"""Training the storyteller's adapter, and its choice among drafts."""
