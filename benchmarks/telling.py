@@ -85,9 +85,14 @@ def count(stories: Path, judge: str = "local") -> None:
     print("left open:", share(open_sentence([turn["text"]]) for turn in middles))
 
     taught = {sentence for game in rows(GAMES) for sentence in _long_sentences(game["turns"])}
-    print("long sentences from training:", share(s in taught for st in told for s in _long_sentences(st["turns"])))
+    print(
+        "long sentences from training:",
+        share(s in taught for st in told for s in _long_sentences(st["turns"])),
+    )
     endings = [words(story["turns"][-1]["text"]) for story in told]
-    phrases = Counter(run for said in endings for run in set(zip(said, said[1:], said[2:], said[3:], strict=False)))
+    phrases = Counter(
+        run for said in endings for run in set(zip(said, said[1:], said[2:], said[3:], strict=False))
+    )
     print("commonest four words in endings:", [(" ".join(run), n) for run, n in phrases.most_common(5)])
     wants = (re.search(r"wants? (?:to )?(\w+)", story["turns"][-1].get("plot", "")) for story in told)
     print("commonest wants, by their verb:", Counter(want[1] for want in wants if want).most_common(5))
@@ -116,7 +121,10 @@ def blind(tellings: list[Path], key: Path = Path("key.json")) -> None:
     for seed, both in sorted(versions.items()):
         for letter, (name, story) in zip("ABCD", Random(seed).sample(both, len(both)), strict=False):
             hidden[f"{seed}{letter}"] = {"teller": name, "turns": len(story["turns"])}
-            print(f"\n## {seed}{letter}\nOnce upon a time" + (f"\n(child) {story['child']}" * bool(story["child"])))
+            print(
+                f"\n## {seed}{letter}\nOnce upon a time"
+                + (f"\n(child) {story['child']}" * bool(story["child"]))
+            )
             for number, turn in enumerate(story["turns"], 1):
                 cards = " + ".join(deck[card].name for card in turn["cards"]) or f"{story['ending']} ending"
                 print(f"{number}. [{cards}] {turn['text']}")
@@ -125,7 +133,7 @@ def blind(tellings: list[Path], key: Path = Path("key.json")) -> None:
 
 @app.command()
 def score(key: Path, labels: Path) -> None:
-    """LABELS has a line a story: id, kept, settled, aloud, rank, and the turns that are nonsense, broken, copied."""
+    """A line of LABELS has id, kept, settled, aloud, rank, and lists of nonsense, broken, copied turns."""
     hidden, by_teller = json.loads(key.read_text("utf-8")), defaultdict[str, list[Row]](list)
     for label in rows(labels):
         by_teller[hidden[label["id"]]["teller"]].append({**label, **hidden[label["id"]]})
@@ -135,7 +143,8 @@ def score(key: Path, labels: Path) -> None:
         for measure in ("kept", "settled", "aloud"):
             print(f"{measure}: {share(story[measure] for story in read)}")
         for measure in ("nonsense", "broken", "copied"):
-            print(f"{measure}: {share(n + 1 in story[measure] for story in read for n in range(story['turns']))}")
+            faults = (n + 1 in story[measure] for story in read for n in range(story["turns"]))
+            print(f"{measure}: {share(faults)}")
         print("ranked first:", share(story["rank"] == 1 for story in read if compared[story["id"][:-1]] > 1))
 
 
@@ -155,7 +164,7 @@ def speed(peer: str, peer_url: str | None = None, deals: int = 4) -> None:
                 ours.append(turn["seconds"])
                 theirs.append(time.perf_counter() - began)
             story.append(turn["text"])
-    print(f"{sum(ours) / sum(theirs):.2f} times the peer's ({sum(ours):.0f} s, {sum(theirs):.0f} s, {len(ours)} turns)")
+    print(f"{sum(ours) / sum(theirs):.2f} of the peer's time ({sum(theirs):.0f} s for {len(ours)} turns)")
 
 
 if __name__ == "__main__":

@@ -84,10 +84,14 @@ def _turn(asked: str, chance: Random) -> str:
     else:
         sentences = [start[:-1] if start.endswith(".") else f"{start} {_finish(start, chance)}"]
     for part, phrase in re.findall(r'\((noun|verb|adjective|adverb), as in "(.+?)"\)', task):
-        sentences.append(f"{chance.choice(_WHEN)} {hero} {_SHOWS.get(part) or chance.choice(_MEETS)} {phrase}")
+        sentences.append(
+            f"{chance.choice(_WHEN)} {hero} {_SHOWS.get(part) or chance.choice(_MEETS)} {phrase}"
+        )
     mood = _found(r"^Write a (\w+) ending", task) or ("happy" if "Finish the story" in task else "")
     if mood or "middle of your last sentence" in task:
-        sentences.append(f"{chance.choice(_WHEN)} {hero} {chance.choice(_ENDINGS[mood] if mood else _GOES_ON)}")
+        sentences.append(
+            f"{chance.choice(_WHEN)} {hero} {chance.choice(_ENDINGS[mood] if mood else _GOES_ON)}"
+        )
     plot = {"plot": f"{hero.title()} wants a big day out."} if '"plot"' in reply else {}
     return json.dumps({**plot, "story": ". ".join(sentences) + "."})
 

@@ -191,6 +191,10 @@ class Table:
             return []
         return self._computers.storytelling.ideas(self._history, move, task)
 
+    def question(self) -> Telling:
+        """One that makes a stuck person invent something. Slow."""
+        return self._computers.storytelling.question(self._history)
+
     def play(self, move: Action, text: str = "", *, version: int | None = None) -> None:
         """A person's move, with their words if it has a `task`."""
         history = self._expecting("move", version)

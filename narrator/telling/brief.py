@@ -78,13 +78,17 @@ class Brief:
 
     @cached_property
     def peoples_words(self) -> frozenset[str]:
-        return frozenset(word for piece in self.so_far.pieces if not piece.voice for word in words(piece.text))
+        return frozenset(
+            word for piece in self.so_far.pieces if not piece.voice for word in words(piece.text)
+        )
 
     @cached_property
     def card_words(self) -> frozenset[str]:
         """The words of every card so far, which are fine at any level."""
         cards = [*self.cards, *(card for piece in self.so_far.pieces for card in piece.cards)]
-        return frozenset(words(" ".join(form for card in cards for form in (*printed_forms(card), phrase(card)))))
+        return frozenset(
+            words(" ".join(form for card in cards for form in (*printed_forms(card), phrase(card))))
+        )
 
     @cached_property
     def names(self) -> frozenset[str]:

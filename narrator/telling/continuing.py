@@ -11,8 +11,8 @@ from narrator.telling.directions import directions
 from narrator.telling.plot import Plot, SoFar
 from narrator.telling.sampling import Line, sample
 from narrator.telling.sense import likeliest_first, soundest_first
-from narrator.telling.story import join_story, split_sentences
 from narrator.telling.stock import repaired
+from narrator.telling.story import join_story, split_sentences
 from narrator.telling.style import Shape
 
 _WIDTH = 6  # six drafts cost a third more time than one
@@ -38,7 +38,9 @@ class Continuing:
 
     def drafts(self, brief: Brief, width: int = _WIDTH) -> list[Line]:
         with self._model.continuing(self.turn_script(brief)) as drafts:
-            return sample(drafts, brief, lambda text: not fault(text, brief), width=width, temperature=_TEMPERATURE)
+            return sample(
+                drafts, brief, lambda text: not fault(text, brief), width=width, temperature=_TEMPERATURE
+            )
 
     def turn_script(self, brief: Brief) -> list[str]:
         so_far = brief.so_far
@@ -54,7 +56,9 @@ class Continuing:
 
     def plot(self, brief: Brief) -> str:
         answers = (script.SAME, script.ASIDE) if self._model.is_trained else ()
-        return self._answer(script.PLOT, brief, lambda text: text in answers or bool(Plot.read(text)), answers)
+        return self._answer(
+            script.PLOT, brief, lambda text: text in answers or bool(Plot.read(text)), answers
+        )
 
     def question(self, brief: Brief) -> str:
         return self._answer(script.QUESTION, brief, lambda text: text.endswith("?"))

@@ -78,7 +78,9 @@ class SoFar:
     def in_brief(self) -> str:
         """The beginning and the latest words, for a prompt."""
         said = self.text.split()
-        return " ".join(said if len(said) <= 3 * _RECENT else [*said[:_RECENT], "[...]", *said[-2 * _RECENT :]])
+        return " ".join(
+            said if len(said) <= 3 * _RECENT else [*said[:_RECENT], "[...]", *said[-2 * _RECENT :]]
+        )
 
     @property
     def is_unread(self) -> bool:
@@ -114,7 +116,9 @@ class SoFar:
 
     def resume(self, turn: str) -> str:
         """The next turn, after what a reader needs to find the place again."""
-        return turn if not self.interrupted or turn[0] == "." else RESUMED + join_story([self.said_again, turn])
+        return (
+            turn if not self.interrupted or turn[0] == "." else RESUMED + join_story([self.said_again, turn])
+        )
 
     @property
     def said_again(self) -> str:

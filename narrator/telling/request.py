@@ -50,7 +50,10 @@ def request_turn(
     )
     reply = model.chat(
         prompt,
-        max_tokens=brief.most_words * 5 // 4 + 2 * len(echo.split()) + _JSON_TOKENS + needs_plot * _PLOT_TOKENS,
+        max_tokens=brief.most_words * 5 // 4
+        + 2 * len(echo.split())
+        + _JSON_TOKENS
+        + needs_plot * _PLOT_TOKENS,
         temperature=0.5 + 0.1 * asking,  # or it would make the same mistake again
         seed=brief.chance(f"asking {asking}").getrandbits(31),
         schema=_schema(echo, is_open=bool(unfinished), needs_plot=needs_plot),
@@ -79,7 +82,7 @@ def _task(brief: Brief, told: str) -> list[str]:
         ),
         notes.voices[brief.voice],
         notes.levels[brief.level],
-        f"Keep each sentence under {brief.limits.sentence - 4} words, and add at most {brief.most_words - 8}.",
+        f"Keep each sentence under {brief.limits.sentence - 4} words. Add at most {brief.most_words - 8}.",
         notes.shapes[brief.shape],
     ]
 

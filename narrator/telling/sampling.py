@@ -39,11 +39,15 @@ def sample(
         chosen: list[tuple[Line, Draft, int]] = []
         failed = 0
         for line, draft in growing:
-            token = _next_token(drafts, draft, line.text, brief, is_done, noise.gumbel(size=_LIKELY) * temperature)
+            token = _next_token(
+                drafts, draft, line.text, brief, is_done, noise.gumbel(size=_LIKELY) * temperature
+            )
             if token is None:
                 failed += 1
             elif drafts.spell(token) == STOP:
-                done[line.text] = Line(line.text.strip(), (*line.scores, float(draft.scores[token])), line.states)
+                done[line.text] = Line(
+                    line.text.strip(), (*line.scores, float(draft.scores[token])), line.states
+                )
             else:
                 chosen.append((line, draft, token))
         if not chosen:
@@ -51,7 +55,9 @@ def sample(
         # Drafts that still agree share their place in the batch.
         steps = {(line.text, token): (draft, token) for line, draft, token in chosen}
         grown = dict(zip(steps, drafts.extend(list(steps.values())), strict=True))
-        growing = [_longer(line, draft, token, drafts, grown[line.text, token]) for line, draft, token in chosen]
+        growing = [
+            _longer(line, draft, token, drafts, grown[line.text, token]) for line, draft, token in chosen
+        ]
         growing += [growing[noise.integers(len(growing))] for _ in range(failed)]
         steps_left = min(steps_left - 1, _PATIENCE if 2 * len(done) >= width else steps_left)
     return list(done.values())
@@ -114,5 +120,7 @@ def _last_word(text: str, brief: Brief) -> tuple[str, bool]:
 def _spells_card(text: str, brief: Brief) -> bool:
     """A user's card may be called "R2-D2" or "PE kit"."""
     return any(
-        text.endswith(f" {card.name[:length]}") for card in brief.cards for length in range(1, len(card.name) + 1)
+        text.endswith(f" {card.name[:length]}")
+        for card in brief.cards
+        for length in range(1, len(card.name) + 1)
     )

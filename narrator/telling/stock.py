@@ -15,7 +15,13 @@ _BRINGS_IN: dict[PartOfSpeech, str] = {
     "adjective": "saw something {}",
     "adverb": "went on {}",
 }
-_HAND_OVERS = ("Then {} heard", "Next, {} tried to", "But {} knew that", "So {} looked for", "Now {} wanted to")
+_HAND_OVERS = (
+    "Then {} heard",
+    "Next, {} tried to",
+    "But {} knew that",
+    "So {} looked for",
+    "Now {} wanted to",
+)
 _ENDINGS: dict[Mood, str] = {
     "happy": "At last {} got home, and they all laughed and hugged.",
     "sad": "In the end {} was left all alone, and cried.",
@@ -28,7 +34,9 @@ _ATTEMPTS = 6
 def lead_in(brief: Brief, cards: Sequence[Card], attempt: int = 0) -> str:
     """A sentence, without its full stop, that names the cards."""
     deeds = (
-        ("saw {}" if card.emoji and card.kind != "action" else _BRINGS_IN[part_of_speech(card)]).format(phrase(card))
+        ("saw {}" if card.emoji and card.kind != "action" else _BRINGS_IN[part_of_speech(card)]).format(
+            phrase(card)
+        )
         for card in cards
     )
     return f"{brief.chance(f'lead-in {attempt}').choice(_WHEN)} {brief.hero or 'they'} {' and '.join(deeds)}"

@@ -1,4 +1,4 @@
-"""A computer storyteller: it follows the plot, has words proposed and checked, and says where they came from."""
+"""A computer storyteller: it follows the plot, has words proposed and checked, and names their source."""
 
 import re
 from collections.abc import Sequence
@@ -71,7 +71,12 @@ class Storyteller:
         title = one_line(re.sub(r"(?i)^\W*title\W*|[\"“”*#]", "", self._writer.title(brief))).rstrip(".")
         known = brief.card_words.union(words(" ".join(brief.so_far.names)))
         readable = all(w.removesuffix("'s") in known or is_familiar(w, "fluent") for w in words(title))
-        if re.fullmatch(r"[\w' ,!-]+", title) and 1 < len(title.split()) < 8 and readable and not unsafe(title):
+        if (
+            re.fullmatch(r"[\w' ,!-]+", title)
+            and 1 < len(title.split()) < 8
+            and readable
+            and not unsafe(title)
+        ):
             return Telling(text=title, source=self.model.source)
         named = brief.so_far.hero not in ("", "I")
         return Telling(text=f"The Tale of {brief.hero.title()}" if named else "Our Story", source="fallback")

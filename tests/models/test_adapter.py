@@ -22,7 +22,9 @@ def folder(checkpoint):
     return find_source(str(checkpoint)).folder(Watcher())
 
 
-def test_the_adapter_acts_as_if_merged_and_leaves_the_judge_alone(folder, weights, reference, tmp_path, monkeypatch):
+def test_the_adapter_acts_as_if_merged_and_leaves_the_judge_alone(
+    folder, weights, reference, tmp_path, monkeypatch
+):
     rng, adapter = np.random.default_rng(1), {}
     for number, names in PRODUCTS.items():
         names = [f"model.layers.1.{name}.weight" for name in names]
@@ -30,7 +32,9 @@ def test_the_adapter_acts_as_if_merged_and_leaves_the_judge_alone(folder, weight
         down = adapter[f"{number}.down"] = rng.normal(0, 0.2, (joined.shape[1], 4)).astype(np.float16)
         up = adapter[f"{number}.up"] = rng.normal(0, 0.2, (4, len(joined))).astype(np.float16)
         joined += (down.astype(np.float32) @ up).T
-        for name, part in zip(names, np.split(joined, np.cumsum([len(weights[n]) for n in names])), strict=False):
+        for name, part in zip(
+            names, np.split(joined, np.cumsum([len(weights[n]) for n in names])), strict=False
+        ):
             monkeypatch.setitem(weights, name, part)
     save_file(adapter, tmp_path / "adapter.safetensors")
     plain, engine = Engine(folder), Engine(folder, tmp_path / "adapter.safetensors")

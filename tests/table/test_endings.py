@@ -43,7 +43,7 @@ def test_the_judge_reads_the_words_as_told_after_the_story_so_far(at_ending, mod
     table, move, right, _ = at_ending()
     story = table.transcript().text
     tell(table, move, right)
-    asked = " ".join(model.prompts[-1].values.values())
+    asked = " ".join(message.content for message in model.prompts[-1].messages)
     assert right in asked and story[-60:] in asked
 
 

@@ -168,7 +168,8 @@ def test_a_strong_model_gives_the_plot_and_a_turn_in_one_request(story, cards):
     turn = "a gold key on the ice. She slid over to it, but"
     next_turn = "She slid over to it, but a dog got there first. Nora had to"
     storyteller = teller(
-        json.dumps({"plot": PLOT, "story": f"She walked to the pond and saw {turn}"}), json.dumps({"story": next_turn})
+        json.dumps({"plot": PLOT, "story": f"She walked to the pond and saw {turn}"}),
+        json.dumps({"story": next_turn}),
     )
     assert storyteller.tell(story, [cards["key"]]).text == turn
     told = storyteller.tell([*story, Piece(turn, (cards["key"],), "silly")], [cards["dog"]], late=True)

@@ -112,7 +112,9 @@ def test_a_child_is_reminded_of_the_card_but_never_of_spelling(cards):
 CHILD = ["Once upon a time", "my dog biskit didnt no wot to do becos he seen zog and thay"]
 
 
-@pytest.mark.parametrize("slip", ["didnt", "dont", "becos", "wot", "thay", "he seen", "didn't no", "they was"])
+@pytest.mark.parametrize(
+    "slip", ["didnt", "dont", "becos", "wot", "thay", "he seen", "didn't no", "they was"]
+)
 def test_a_childs_slip_is_never_copied(brief, slip):
     turn = "ran off with a key. Then {} it, but"
     assert fault(turn.format("he hid"), brief("key", story=CHILD)) is None

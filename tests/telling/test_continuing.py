@@ -143,7 +143,10 @@ def test_a_long_story_keeps_its_beginning_its_plot_and_its_end(story, cards):
 def test_ideas_come_from_one_batch_with_a_question_and_a_title(story, cards):
     others = {"[question]": "What might Nora be afraid of?", "[title]": "Nora on Ice"}
     storyteller = Storyteller(ByHeart("a gold key.", "one small key.", others=others))
-    assert {idea.text for idea in storyteller.ideas(story, [cards["key"]])} == {"a gold key.", "one small key."}
+    assert {idea.text for idea in storyteller.ideas(story, [cards["key"]])} == {
+        "a gold key.",
+        "one small key.",
+    }
     assert [storyteller.question(story).text, storyteller.title(story).text] == list(others.values())
 
 
@@ -156,5 +159,7 @@ def test_play_reads_the_script_that_training_taught(story, cards):
         Turn(by="silly", cards=["key"], text=GOOD),
         Turn(by="spooky", cards=["dog"], late=True, text=told.text),
     ]
-    taught = "".join(part for part, _ in Game(game="solo", level="early", once=True, title="T", turns=turns).parts())
+    taught = "".join(
+        part for part, _ in Game(game="solo", level="early", once=True, title="T", turns=turns).parts()
+    )
     assert taught.startswith(f"{model.scripts[-1]} a dog came.")

@@ -44,7 +44,9 @@ class _Matrix:
     """`rows @ weight.T`. A processor does it in 8 bits, as play does, at twice the speed of 16."""
 
     def __init__(self, weight: Tensor) -> None:
-        self._weight, self._steps = (weight.bfloat16(), None) if weight.is_cuda else _in_8_bits(weight.float())
+        self._weight, self._steps = (
+            (weight.bfloat16(), None) if weight.is_cuda else _in_8_bits(weight.float())
+        )
         self._weight = self._weight.T.contiguous()
 
     def __call__(self, rows: Tensor) -> Tensor:
@@ -127,6 +129,9 @@ class Network(nn.Module):
     def adapter(self) -> dict[str, Tensor]:
         """The weights as they ship: `N.down` and `N.up` for the graph's Nth product."""
         return {
-            name.removeprefix("products."): (weight * (_GAIN if name.endswith("up") else 1)).detach().cpu().half()
+            name.removeprefix("products."): (weight * (_GAIN if name.endswith("up") else 1))
+            .detach()
+            .cpu()
+            .half()
             for name, weight in self.named_parameters()
         }

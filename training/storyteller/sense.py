@@ -24,7 +24,12 @@ DRAFTS = Path(__file__).with_name("drafts.jsonl")
 WORK = Path("build/storyteller")
 _WIDTH = 10
 _FOLDS = 5
-_CARDS = {card.name: card for family in ("cards", "board") for card in standard_deck(family).cards if card.is_picture}
+_CARDS = {
+    card.name: card
+    for family in ("cards", "board")
+    for card in standard_deck(family).cards
+    if card.is_picture
+}
 
 Floats = NDArray[np.float32]
 app = typer.Typer()
@@ -43,11 +48,14 @@ class Choice(BaseModel):
     ending: Mood | None
     drafts: list[str] = []
     labels: list[int] = []
-    """For each draft: 0 if it has a slip of sense or grammar, 1 if it is sound, 2 if it also serves the plot."""
+    """For each draft: 0 for a slip of sense or grammar, 1 if it is sound, 2 if it also serves the plot."""
 
     def brief(self, model: LocalModel) -> Brief:
         pieces = [Piece(text, tuple(_CARDS[name] for name in cards), by) for text, cards, by in self.story]
-        so_far, cards = Storyteller(model, self.level).follow(pieces), tuple(_CARDS[name] for name in self.cards)
+        so_far, cards = (
+            Storyteller(model, self.level).follow(pieces),
+            tuple(_CARDS[name] for name in self.cards),
+        )
         return Brief(so_far, cards, self.shape, self.level, self.voice, self.seed, self.ending, self.late)
 
     def features_file(self, work: Path) -> Path:
@@ -61,13 +69,18 @@ def read_choices(path: Path) -> list[Choice]:
 @app.command()
 def draw(first: int, stories: int, out: Path = DRAFTS, work: Path = WORK) -> None:
     """Tell new deals, and keep every turn's drafts. Stories that OUT has are skipped."""
-    model, done = LocalModel(None, Watcher()), {choice.seed for choice in read_choices(out)} if out.exists() else ()
+    model, done = (
+        LocalModel(None, Watcher()),
+        {choice.seed for choice in read_choices(out)} if out.exists() else (),
+    )
     openings = [game.turns[0].text for game in read_games() if game.once and game.turns[0].by == "child"]
     best_first = sense.soundest_first if sense.WEIGHTS.exists() else sense.likeliest_first
     work.mkdir(parents=True, exist_ok=True)
     for seed in (seed for seed in range(first, first + stories) if seed not in done):
         chance, choices = Random(seed), []
-        pictures = [card.name for card in standard_deck("board" if seed % 4 else "cards").cards if card.is_picture]
+        pictures = [
+            card.name for card in standard_deck("board" if seed % 4 else "cards").cards if card.is_picture
+        ]
         names, level = chance.sample(pictures, chance.randint(3, 6)), chance.choice((*LEVELS, "middle"))
         story: list[tuple[str, list[str], Voice | None]] = [(script.ONCE, [], None)]
         story += [(chance.choice(openings), [], None)] * (seed % 2)
@@ -133,7 +146,8 @@ def fit(drafts: Path = DRAFTS, work: Path = WORK, penalty: float = 30_000) -> No
         chosen += [labels[n][np.argmax(features[n] @ weights)] for n in set(range(len(choices))) - set(kept)]
     print(f"{sum(map(len, labels))} drafts of {len(choices)} turns. The share that is sound, of:")
     print(f"  any draft {np.mean([np.mean(turn > 0) for turn in labels]):.1%}")
-    print(f"  the likeliest {np.mean([t[np.argmax(f[:, 0])] > 0 for f, t in zip(features, labels, strict=True)]):.1%}")
+    likeliest = [turn[np.argmax(rows[:, 0])] for rows, turn in zip(features, labels, strict=True)]
+    print(f"  the likeliest {np.mean(np.array(likeliest) > 0):.1%}")
     print(f"  the one chosen {np.mean(np.array(chosen) > 0):.1%}")
     print(f"  the best {np.mean([turn.max() > 0 for turn in labels]):.1%}")
     np.save(sense.WEIGHTS, _fitted(features, worth, penalty))

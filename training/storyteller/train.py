@@ -1,6 +1,5 @@
 """Train the storyteller's adapter. Run it again to go on from where it stopped."""
 
-import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -82,9 +81,9 @@ def main(
             print(f"step {step}/{total}: loss {sum(losses) / count:.3f}, {speed:.0f} tokens/s", flush=True)
             if step % _SAVE_EVERY == 0 or step == len(steps):
                 torch.save((step, network.state_dict(), optimiser.state_dict()), work / "new")
-                os.replace(work / "new", checkpoint)
+                (work / "new").replace(checkpoint)
                 save_file(network.adapter(), work / "new")
-                os.replace(work / "new", work / "adapter.safetensors")
+                (work / "new").replace(work / "adapter.safetensors")
     with torch.no_grad():
         loss = sum(network(*game).item() for game in held_out)
     print(f"held-out loss {loss / sum(int(learned.sum()) for _, learned in held_out):.3f}")

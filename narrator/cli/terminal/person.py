@@ -137,12 +137,13 @@ class PersonsTurn:
             if self.model.downloads():
                 self.model.prepare()  # it asks first, which a spinner would hide
             with err.status("Thinking of ideas…"):
-                ideas = self.table.ideas(move)
+                ideas, question = self.table.ideas(move), self.table.question()
         except ModelError as error:
             say(f"No ideas just now. {error}", "yellow")
             return
         # Until a card is chosen, a number means a card.
         self.ideas = {str(number): idea.text for number, idea in enumerate(ideas, 1) if self.chosen}
+        say(f"🤔 {question.text}")
         say(f"💡 You could say something like this{'. Type its number to use one' * bool(self.ideas)}:")
         notes = drawing.SOURCE_NOTES
         lines = (Text.assemble(idea.text, (notes.get(idea.source, ""), "dim")) for idea in ideas)

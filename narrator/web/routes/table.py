@@ -119,7 +119,8 @@ async def ideas(request: Choice, at: AtTable, room: InRoom) -> Json:
     def think() -> Json:
         if room.model.downloads():
             raise ConflictError("Ideas come from the storytellers. Download them on the start page first.")
-        return {"ideas": [idea.model_dump() for idea in at.table.ideas(_chosen(at, request))]}
+        ideas = [idea.model_dump() for idea in at.table.ideas(_chosen(at, request))]
+        return {"ideas": ideas, "question": at.table.question().text if ideas else ""}
 
     # Not on the threads that answer requests: this one may queue for the model.
     return await asyncio.to_thread(think)
