@@ -3,5 +3,6 @@
 from narrator.web.app import create_app
 from narrator.web.downloads import PageWatcher
 from narrator.web.server import address, listen, web_server
+from narrator.web.sharing import Sharing
 
-__all__ = ["PageWatcher", "address", "create_app", "listen", "web_server"]
+__all__ = ["PageWatcher", "Sharing", "address", "create_app", "listen", "web_server"]

@@ -10,11 +10,13 @@ from starlette.staticfiles import StaticFiles
 
 from narrator.models import Model
 from narrator.models.speech import MAX_RECORDING_BYTES
+from narrator.web.access import Access
 from narrator.web.downloads import PageWatcher
 from narrator.web.failures import answer_failures
 from narrator.web.guards import Guards
 from narrator.web.room import InRoom, Room
-from narrator.web.routes import art, hearing, start, table, teacher
+from narrator.web.routes import art, hearing, inviting, joining, start, table, teacher
+from narrator.web.sharing import Sharing
 from narrator.web.templates import page
 from narrator.web.uploads import FORM_OVERHEAD_BYTES, MAX_UPLOAD_BYTES
 
@@ -38,9 +40,11 @@ def table_page(key: str, room: InRoom) -> Response:
     return page("table", home=home, own_style=home if (_STATIC / f"css/games/{home}.css").is_file() else "")
 
 
-def create_app(model: Model, watcher: PageWatcher | None = None, *, pace: float = 1.0) -> FastAPI:
+def create_app(
+    model: Model, watcher: PageWatcher | None = None, *, pace: float = 1.0, sharing: Sharing | None = None
+) -> FastAPI:
     """`watcher` is the model's own. `pace` scales the pause before each computer turn."""
-    room = Room(model, watcher or PageWatcher(), pace)
+    room = Room(model, watcher or PageWatcher(), pace, sharing or Sharing())
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -62,6 +66,8 @@ def create_app(model: Model, watcher: PageWatcher | None = None, *, pace: float 
         teacher.router,
         hearing.router,
         art.router,
+        joining.router,
+        inviting.router,
     ):
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=_STATIC))
@@ -71,5 +77,6 @@ def create_app(model: Model, watcher: PageWatcher | None = None, *, pace: float 
         MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES,
     )
     uploads["/api/hear"] = MAX_RECORDING_BYTES + FORM_OVERHEAD_BYTES
-    app.add_middleware(Guards, upload_limits=uploads)
+    app.add_middleware(Access, guests=room.guests, sharing=room.sharing)
+    app.add_middleware(Guards, upload_limits=uploads, sharing=room.sharing)
     return app

@@ -11,6 +11,7 @@ from narrator.classroom import ChoiceNeeded
 from narrator.errors import NarratorError, UserError
 from narrator.table import SaveInUseError, StaleError
 from narrator.text import one_line
+from narrator.web.limits import TooOftenError
 from narrator.web.templates import page
 
 
@@ -57,6 +58,7 @@ def _status_and_message(error: Exception) -> tuple[int, str]:
         ConflictError: 409,
         StaleError: 409,
         SaveInUseError: 423,
+        TooOftenError: 429,
         UserError: 400,
         NarratorError: 503,
     }

@@ -8,27 +8,31 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from narrator.web.access import is_host
 from narrator.web.policy import PAGE_POLICY
+from narrator.web.sharing import Sharing
 
 MAX_REQUEST_BYTES = 256_000
 
-_LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?", re.IGNORECASE)
+_HOST = re.compile(r"([\w.-]+)(:\d{1,5})?")
 _HEADERS = {
     "Content-Security-Policy": PAGE_POLICY,
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
-    "Cross-Origin-Opener-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
 
 
-def _is_foreign(scope: Scope, headers: Headers) -> bool:
+def _is_foreign(scope: Scope, headers: Headers, sharing: Sharing) -> bool:
     # A foreign name that points at this machine (DNS rebinding) shows in Host.
     hosts = headers.getlist("host")
-    if len(hosts) != 1 or not _LOOPBACK_HOST.fullmatch(hosts[0]):
+    named = _HOST.fullmatch(hosts[0].lower()) if len(hosts) == 1 else None
+    if not named or not (
+        named[1] in ("127.0.0.1", "localhost") if is_host(scope) else sharing.answers_to(named[1])
+    ):
         return True
-    if any(origin.lower() != f"http://{hosts[0].lower()}" for origin in headers.getlist("origin")):
+    if any(origin.lower() != f"{scope['scheme']}://{named[0]}" for origin in headers.getlist("origin")):
         return True
     # Another site may link to a page, and nothing more.
     link = headers.get("sec-fetch-mode") == "navigate" and not scope["path"].startswith("/api/")
@@ -41,8 +45,9 @@ def _too_large(limit: int) -> str:
 
 
 class Guards:
-    def __init__(self, app: ASGIApp, upload_limits: Mapping[str, int]) -> None:
+    def __init__(self, app: ASGIApp, upload_limits: Mapping[str, int], sharing: Sharing) -> None:
         self.app = app
+        self.sharing = sharing
         self.upload_limits = upload_limits
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -67,11 +72,13 @@ class Guards:
                 outgoing = MutableHeaders(scope=message)
                 for name, value in _HEADERS.items():
                     outgoing.setdefault(name, value)
+                if is_host(scope) or scope["scheme"] == "https":  # elsewhere a browser only complains of it
+                    outgoing.setdefault("Cross-Origin-Opener-Policy", "same-origin")
             await send(message)
 
         length = headers.get("content-length", "")
         app = self.app
-        if _is_foreign(scope, headers):
+        if _is_foreign(scope, headers, self.sharing):
             app = JSONResponse({"error": "Story Narrator answers only its own pages on this machine."}, 403)
         elif length.isdecimal() and int(length) > limit:
             app = JSONResponse({"error": _too_large(limit)}, 413)

@@ -10,18 +10,27 @@ from narrator.models.speech import open_speech_model
 from narrator.web.deck_shelf import DeckShelf
 from narrator.web.downloads import Downloadable, PageWatcher
 from narrator.web.failures import ConflictError
+from narrator.web.guests import Guests
+from narrator.web.limits import RateLimit
 from narrator.web.live import LiveGames
 from narrator.web.markings import Markings
+from narrator.web.sharing import Sharing
 
 Purpose = Literal["play", "mark", "hear"]
+_WAIT = "That was a lot of tries. Wait a few seconds, and try again."
 
 
 class Room:
-    def __init__(self, model: Model, watcher: PageWatcher, pace: float) -> None:
+    def __init__(self, model: Model, watcher: PageWatcher, pace: float, sharing: Sharing) -> None:
         self.model = model
         self.watcher = watcher
         self.judge = Judge(model)
         self.speech = open_speech_model(model, watcher)
+        self.sharing = sharing
+        self.guests = Guests()
+        # For one browser, and for one address, which a whole class may share.
+        self.wrong_codes = RateLimit(6, 5, _WAIT), RateLimit(120, 1, _WAIT)
+        self.places_taken = RateLimit(6, 5, _WAIT), RateLimit(120, 1, _WAIT)
         self.decks = DeckShelf()
         self.games = LiveGames(model, pace)
         self.markings = Markings(model)
@@ -36,6 +45,7 @@ class Room:
             raise ConflictError("The judge has to be downloaded first. See the top of the page.")
 
     def close(self) -> None:
+        self.sharing.stop()
         self.games.close()
         self.markings.close()
 

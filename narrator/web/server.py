@@ -1,18 +1,18 @@
-"""Listening on loopback."""
+"""Listening on one address."""
 
 import errno
 import socket
 import sys
 
 import uvicorn
-from fastapi import FastAPI
+from starlette.types import ASGIApp
 
 from narrator.errors import UserError
 
 LOOPBACK = "127.0.0.1"
 
 
-def listen(port: int) -> socket.socket:
+def listen(port: int, host: str = LOOPBACK) -> socket.socket:
     """A listening socket, so that a browser may connect at once. Port 0 takes any free one."""
     listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM)
     # Both let a restart take the port straight back, and neither shares it with a running program.
@@ -21,10 +21,12 @@ def listen(port: int) -> socket.socket:
     else:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:
-        listener.bind((LOOPBACK, port))
+        listener.bind((host, port))
         listener.listen(256)
     except OSError as error:
         listener.close()
+        if host != LOOPBACK:
+            raise UserError(f"Cannot listen at {host}:{port}: {error.strerror}.") from error
         if error.errno == errno.EADDRINUSE:
             raise UserError(
                 f"Port {port} is already in use. If that is Story Narrator, open http://{LOOPBACK}:{port}/. "
@@ -40,10 +42,11 @@ def address(listener: socket.socket) -> str:
     return f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
 
 
-def web_server(app: FastAPI) -> uvicorn.Server:
+def web_server(app: ASGIApp, *, lifespan: bool = True) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
         log_level="warning",
+        lifespan="auto" if lifespan else "off",
         ws="none",
         proxy_headers=False,
         server_header=False,

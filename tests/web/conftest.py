@@ -177,3 +177,17 @@ def endings():
 @pytest.fixture
 def sheet():
     return SHEET.encode()
+
+
+@pytest.fixture
+def device():
+    """Gives a browser on another machine, with cookies of its own."""
+    numbers = iter(range(20, 250))
+
+    def connect(host, address=None):
+        there = (address or f"192.168.1.{next(numbers)}", 50000)
+        browser = TestClient(host.app, "http://192.168.1.2:8642", client=there, follow_redirects=False)
+        browser.get("/").raise_for_status()
+        return browser
+
+    return connect

@@ -13,6 +13,7 @@ import pytest
 from narrator.table import read_transcripts, saves_folder
 from narrator.web.app import create_app
 from narrator.web.server import address, listen, web_server
+from narrator.web.sharing import Sharing
 
 SIZES = {"phone": (390, 844), "tablet": (820, 1180), "desktop": (1366, 768), "whiteboard": (1920, 1080)}
 ENDINGS = {
@@ -29,7 +30,7 @@ QUIET_FLAGS = [
     "--disable-component-update",
     "--disable-sync",
     "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--host-resolver-rules=MAP room.test 127.0.0.2, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 # Preloading makes axe add a style element, which the policy refuses.
 AXE = {"resultTypes": ["violations"], "preload": False}
@@ -89,6 +90,12 @@ class Visitor:
         assert reply.ok, reply.text()
         self.page.goto(f"{self.url}games/{reply.json()['id']}")
         return self.wait()
+
+    def join(self, code, name):
+        self.page.goto(self.url)
+        self.type(self.page.get_by_label("Type the code"), code)
+        for label in ("Join", name, "Yes, that's me"):
+            self.press(self.page.get_by_role("button", name=label, exact=True))
 
     def state(self, name):
         return self.page.get_attribute("body", f"data-{name}")
@@ -227,7 +234,9 @@ class Server:
     def start(self):
         listener = listen(self.port)
         self.url, self.port = address(listener), listener.getsockname()[1]
-        self._server = web_server(create_app(self.model, self.model.watcher, pace=0))
+        self.join_url = f"http://room.test:{self.port}/"
+        self.app = create_app(self.model, self.model.watcher, pace=0, sharing=Sharing("room.test"))
+        self._server = web_server(self.app)
         self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
         self._thread.start()
 
@@ -237,7 +246,9 @@ class Server:
 
 
 @pytest.fixture
-def server(model):
+def server(model, monkeypatch):
+    # Under a name, the second loopback address is neither the host nor a secure context.
+    monkeypatch.setattr("narrator.web.sharing.local_addresses", lambda: ["127.0.0.2"])
     server = Server(model)
     yield server
     server.stop()
