@@ -1,6 +1,6 @@
 """Things to look at, keep and print: the pictures, the storybook and the printable cards."""
 
-from narrator.publish.book import storybook, storybooks
+from narrator.publish.book import book_title, storybook, storybooks
 from narrator.publish.pages import PRINT_SCRIPT, PRINT_SCRIPT_SOURCE
 from narrator.publish.palette import PALETTE, css_variables, font_bytes
 from narrator.publish.pictures import (
@@ -24,6 +24,7 @@ __all__ = [
     "Part",
     "Size",
     "back_svg",
+    "book_title",
     "card_svg",
     "card_tone",
     "css_variables",

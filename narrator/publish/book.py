@@ -66,12 +66,10 @@ def storybooks(transcripts: Iterable[Transcript]) -> str:
 def _book(transcript: Transcript, title: str | None = None) -> Book:
     tellers = _credits(transcript)
     chapters = [(chapter, _panels(chapter.turns, tellers)) for chapter in transcript.chapters]
-    shown = [card for _, pieces in chapters for piece in pieces for card in piece.cards]
-    told = list(dict.fromkeys(card for card in shown if card.is_picture))
     return Book(
-        title=one_line(title or "") or transcript.title or _title(transcript, told),
+        title=one_line(title or "") or book_title(transcript),
         transcript=transcript,
-        cover=_cover(told),
+        cover=_cover(_pictures_told(transcript)),
         tellers=tellers,
         chapters=chapters,
         outcome=_outcome(transcript),
@@ -140,8 +138,16 @@ def _cover(cards: Sequence[Card]) -> list[Card]:
     return sorted(cards, key=earlier.__getitem__)[:_COVER_CARDS]
 
 
-def _title(transcript: Transcript, cards: Sequence[Card]) -> str:
-    game = GAMES[transcript.game]
+def _pictures_told(transcript: Transcript) -> list[Card]:
+    shown = (card for chapter in transcript.chapters for turn in chapter.turns for card in _cards(turn))
+    return list(dict.fromkeys(card for card in shown if card.is_picture))
+
+
+def book_title(transcript: Transcript) -> str:
+    """The title that the storyteller gave, or else one made from the cards."""
+    if transcript.title:
+        return transcript.title
+    game, cards = GAMES[transcript.game], _pictures_told(transcript)
     if not game.tells_story:
         return f"Our Game of {game.title}"
     # The first character is the hero.

@@ -23,6 +23,8 @@ class History:
     undos: int = 0
     told_again: bool = False
     """The same deal has been played before, and is to get other words."""
+    taken_back: tuple[tuple[int, Played], ...] = ()
+    """People's words that were undone in this game, each with the number of actions before it."""
 
     @classmethod
     def begin(cls, header: SaveHeader) -> Self:
@@ -35,7 +37,13 @@ class History:
             if entry.undo > len(self.trail):
                 raise IllegalMove("there is not that much to take back")
             now, trail = self.trail[-entry.undo][0], self.trail[: -entry.undo]
-            return replace(self, now=now, trail=trail, version=version, undos=self.undos + 1)
+            words = tuple(
+                (before.actions, undone)
+                for before, undone in self.trail[-entry.undo :]
+                if isinstance(undone, Played) and undone.text and undone.source == "human"
+            )
+            undone_so_far = replace(self, undos=self.undos + 1, taken_back=self.taken_back + words)
+            return replace(undone_so_far, now=now, trail=trail, version=version)
         if isinstance(entry, NextGame):
             if now.waiting.kind != "next-game" or entry.next_game != self.game_number + 1:
                 raise IllegalMove("the next game cannot begin yet")
@@ -43,7 +51,8 @@ class History:
                 update={"setup": next_setup(now.state), "series": now.series, "opening": ""}
             )
             begun = Position.begin(plan, self.header.model)
-            return replace(self, now=begun, trail=(), earlier=(*self.earlier, now), version=version)
+            earlier = (*self.earlier, now)
+            return replace(self, now=begun, trail=(), taken_back=(), earlier=earlier, version=version)
         return replace(self, now=now.after(entry), trail=(*self.trail, (now, entry)), version=version)
 
     @property

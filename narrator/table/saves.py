@@ -193,6 +193,8 @@ class SavedGame:
     turns: int
     finished: bool
     """A series is finished when its last game is."""
+    transcript: Transcript | None = None
+    """None while the story is hidden."""
 
 
 def saves_folder() -> Path:
@@ -210,10 +212,12 @@ def save_paths() -> list[Path]:
 
 
 def saved_game(path: Path) -> SavedGame:
-    """A summary that gives away no card and no word of the story. Raises UserError."""
+    """A summary that gives away no hidden card or story. Raises UserError."""
     history = read_history(path)
     now, saved = history.now, datetime.fromtimestamp(path.stat().st_mtime)
-    return SavedGame(path, saved, now.plan, history.header.model, len(now.turns), now.waiting.kind == "over")
+    told = None if now.plan.game.hides_story and now.state.to_act else now.transcript()
+    finished = now.waiting.kind == "over"
+    return SavedGame(path, saved, now.plan, history.header.model, len(now.turns), finished, told)
 
 
 def saved_games() -> Iterator[SavedGame]:

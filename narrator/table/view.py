@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from narrator.games import Turn, who_won
-from narrator.table.entries import Opinion
+from narrator.table.entries import Opinion, Played
 from narrator.table.history import History
 from narrator.table.plan import Plan
 from narrator.table.position import Position, Waiting
@@ -40,6 +40,15 @@ class Prompt:
 
 
 @dataclass(frozen=True)
+class Returned:
+    """A person's words, handed back after an undo or a refused ending."""
+
+    move: Action
+    text: str
+    tip: str = ""
+
+
+@dataclass(frozen=True)
 class TableView:
     version: int
     plan: Plan
@@ -66,6 +75,7 @@ class TableView:
     series: Series | None
     game_number: int
     title: str | None
+    returned: Returned | None = None
 
     @classmethod
     def of(cls, history: History, seat: int | None) -> Self:
@@ -91,6 +101,7 @@ class TableView:
             series=now.series,
             game_number=history.game_number,
             title=now.title,
+            returned=_returned(history, seat) if waiting.kind == "move" and seat in waiting.seats else None,
         )
 
     @property
@@ -123,6 +134,21 @@ def _prompt(now: Position, game: View) -> Prompt:
             card: gameplay.why_not(game, state.deck[card]) for card in game.hand if card not in playable
         },
     )
+
+
+def _returned(history: History, seat: int | None) -> Returned | None:
+    for actions, undone in reversed(history.taken_back):
+        if actions == history.now.actions and undone.action.seat == seat:
+            return Returned(undone.action, undone.text)
+    tip = ""
+    for before, entry in reversed(history.trail):
+        if isinstance(entry, Opinion):
+            tip = "" if entry.judged == "match" else entry.tip or entry.reason
+        elif isinstance(entry, Played) and entry.action.seat == seat and entry.text:
+            task = before.task(entry.action)
+            refused = task and task.kind == "ending" and entry.source == "human"
+            return Returned(entry.action, entry.text, tip) if refused else None
+    return None
 
 
 def _last_person(history: History) -> int | None:

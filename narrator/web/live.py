@@ -29,8 +29,8 @@ class LiveGame:
         self._failure: tuple[int, str] | None = None
         self._race: Race | None = None
         # A story finished on another day keeps the title that it has.
-        self._needs_title = table.waiting.kind != "over"
-        self._needs_loading = self._needs_title
+        self._needs_loading = table.waiting.kind != "over"
+        self._titled_version = None if self._needs_loading else table.version
 
     @property
     def error(self) -> str | None:
@@ -75,7 +75,7 @@ class LiveGame:
         if self._closed.is_set() or self.unwatched or self.error:
             return False
         waiting = self.table.waiting
-        return waiting.automatic or (waiting.kind == "over" and self._needs_title)
+        return waiting.automatic or (waiting.kind == "over" and self._titled_version != self.table.version)
 
     def _load(self) -> None:
         with suppress(NarratorError):  # the first turn will meet the same failure, and show it
@@ -96,7 +96,7 @@ class LiveGame:
     def _step(self) -> None:
         waiting, version = self.table.waiting, self.table.version
         if waiting.kind == "over":
-            self._needs_title = False
+            self._titled_version = version
             with suppress(NarratorError):  # a storybook can do without one
                 self.table.give_title()
             return

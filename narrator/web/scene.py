@@ -64,6 +64,8 @@ def scene(key: str, view: TableView, screen: Screen) -> Json:
         "turns": [_turn(turn, plan) for turn in turns],
         "open_sentence": view.open_sentence,
         "pieces": view.pieces,
+        "moment": f"{view.game_number}/{view.turns_taken}",
+        "returned": _returned(view),
         "judging": view.judging,
         "tellings_left": view.tellings_left,
         "opinion": view.opinion and view.opinion.model_dump(),
@@ -75,6 +77,14 @@ def scene(key: str, view: TableView, screen: Screen) -> Json:
         "series": series
         and series.model_dump() | {"standing": series.standing, "result": view.series_result or None},
     }
+
+
+def _returned(view: TableView) -> Json | None:
+    if not (view.returned and view.prompt):
+        return None
+    move, offered = view.returned.move, [offer.move for offer in view.prompt.offers]
+    index = offered.index(move) if move in offered else None
+    return {"move": index, "text": view.returned.text, "picture": move.picture, "tip": view.returned.tip}
 
 
 def _move(offer: Offer) -> Json:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from narrator.english import Level
 from narrator.games import Difficulty
 from narrator.models.server import ServerModel
-from narrator.publish import Part, new_hand_number, printable
+from narrator.publish import Part, book_title, new_hand_number, printable
 from narrator.table import MAX_NAME, SavedGame, new_plan, saved_games
 from narrator.telling import CAST, Voice
 from narrator.web.downloads import DownloadStatus
@@ -63,6 +63,7 @@ def _save(save: SavedGame) -> dict[str, object]:
     return {
         "id": save.path.stem,
         "game": save.plan.setup.game,
+        "story": book_title(save.transcript) if save.transcript and save.transcript.stories else None,
         "players": [player.name for player in save.plan.players],
         "saved": save.saved,
         "finished": save.finished,

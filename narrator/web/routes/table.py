@@ -1,6 +1,7 @@
 """Playing. Every change names the version that its page saw, so a stale or doubled one is refused."""
 
 import asyncio
+from collections import Counter
 from dataclasses import replace
 from typing import Annotated
 
@@ -98,12 +99,16 @@ def pulse(at: AtTable) -> Json:
 
 
 @playing.post("/api/games/{key}/play")
-def play(request: Play, at: AtTable) -> Json:
+def play(key: str, request: Play, at: AtTable) -> Json:
     move = _chosen(at, request)
     if request.text.strip() and not request.reminded and (said := at.table.reminder(move, request.text)):
         return {"reminder": said}
+    seat, deck = int(move.seat), at.table.plan.setup.deck
+    kept = Counter(at.table.view(seat).game.hand) - Counter(move.cards)
     at.table.play(move, request.text, version=request.version)
-    return _done(at)
+    # The turn may pass at once, and on a shared screen the hand goes out of sight with it.
+    drew = Counter(at.table.view(seat).game.hand) - kept
+    return _done(at) | ({"drew": [card_json(key, deck[card]) for card in drew]} if drew else {})
 
 
 @playing.post("/api/games/{key}/hint")

@@ -150,7 +150,7 @@ class Visitor:
             return self._race()
         control = page.locator(part).first
         if part == "dialog[open]":
-            control = self.button("Give it up")
+            control = self.button("Give it up").or_(self.button("Hide it"))
         elif part == "#hand [data-next]":
             # Stuck, a child gives up something other than the End card.
             spare = page.locator("#hand .playable:not(.white), #hand .playable[aria-label^='once' i]")

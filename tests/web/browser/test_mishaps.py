@@ -10,6 +10,8 @@ window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; 
 Object.defineProperty(window, "speechSynthesis", { value: {
   getVoices: () => [
     { name: "online", lang: "en-GB", localService: false, default: true },
+    { name: "Albert", lang: "en-US", localService: true, default: true },
+    { name: "Bad News", lang: "en-US", localService: true, default: true },
     { name: "on-device", lang: "en-GB", localService: true },
   ],
   speak: ({ text, voice }) => spoken.push([voice.name, text]),

@@ -81,9 +81,9 @@ export function dialog(title, content, actions) {
   box.showModal();
 }
 
-export function confirmFirst(title, detail, yes, onyes) {
+export function confirmFirst(title, detail, yes, onyes, no = "Keep it") {
   dialog(title, h("p", detail), (close) => [
-    button("Keep it", close, { style: "go" }),
+    button(no, close, { style: "go" }),
     button(yes, () => { close(); onyes(); }),
   ]);
 }

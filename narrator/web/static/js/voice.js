@@ -1,17 +1,25 @@
 // Reading aloud. Only voices that run on this device: the others send the story to a server.
 import { preferences } from "./kept.js";
 
-const MANNER = { gentle: { pitch: 1.1, rate: 0.9 }, silly: { pitch: 1.6, rate: 1.05 }, spooky: { pitch: 0.6, rate: 0.82 } };
+const MANNER = { gentle: { pitch: 1.1, rate: 0.9 }, silly: { pitch: 1.45, rate: 1.05 }, spooky: { pitch: 0.65, rate: 0.82 } };
+/** Apple's joke voices, and its robotic ones. Safari lists them first, and calls every voice the default. */
+const NOVELTY = /\b(albert|bad ?news|bahh|bells|boing|bubbles|cellos|deranged|eddy|flo|fred|good ?news|grandma|grandpa|hysterical|jester|junior|kathy|organ|princess|ralph|reed|rocko|sandy|shelley|superstar|trinoids|whisper|wobble|zarvox|eloquence)\b|\+/i;
+const BEST = /premium|enhanced|natural|neural/i;
+const GOOD = /\b(samantha|daniel|karen|moira|serena|kate|tessa|ava|zoe|hazel|susan|george|zira|david|catherine)\b/i;
 const speech = window.speechSynthesis;
 
-function deviceVoice() {
-  const english = (speech?.getVoices() ?? []).filter((voice) => voice.localService && /^en/i.test(voice.lang));
-  return english.find((voice) => voice.default) ?? english.find((voice) => voice.lang === navigator.language) ?? english[0];
+/** The best first. */
+function deviceVoices() {
+  const named = ({ name, voiceURI = "" }) => `${name} ${voiceURI}`;
+  const all = speech?.getVoices() ?? [];
+  const hasOneDefault = all.filter((voice) => voice.default).length === 1;
+  const worth = (voice) => 8 * BEST.test(named(voice)) + 4 * (hasOneDefault && Boolean(voice.default)) + 2 * GOOD.test(voice.name)
+    + (voice.lang.replace("_", "-") === navigator.language);
+  return all.filter((voice) => voice.localService && /^en/i.test(voice.lang) && !NOVELTY.test(named(voice))).sort((a, b) => worth(b) - worth(a));
 }
 
-export const canSpeak = () => Boolean(deviceVoice());
+export const canSpeak = () => deviceVoices().length > 0;
 export const readingAloud = () => canSpeak() && Boolean(preferences.get("read-aloud"));
-export const hush = () => speech?.cancel();
 
 /** Voices arrive some time after the page loads. */
 export const onVoices = (listener) => speech?.addEventListener("voiceschanged", listener);
@@ -21,8 +29,65 @@ export function setReadingAloud(on) {
   if (!on) hush();
 }
 
-export function speak(text, manner) {
-  const voice = deviceVoice();
-  if (!voice) return;
-  speech.speak(Object.assign(new SpeechSynthesisUtterance(text), { voice, lang: voice.lang, rate: 0.95 }, MANNER[manner]));
+/** Held until they are spoken: Chrome drops the events of an utterance that nothing refers to. */
+const queued = new Set();
+
+export function hush() {
+  queued.clear();
+  speech?.cancel();
+  unlight();
+}
+
+/** `teller` is `{ manner, number }` for a computer storyteller. Each gets another voice or, failing that, another pitch. */
+export function speak(text, teller) {
+  const voices = deviceVoices();
+  if (!voices.length || !text) return;
+  const voice = voices[teller ? (teller.number + 1) % voices.length : 0];
+  const { pitch, rate } = MANNER[teller?.manner] ?? { pitch: 1, rate: 0.95 };
+  const utterance = Object.assign(new SpeechSynthesisUtterance(text), {
+    voice, lang: voice.lang, rate, pitch: pitch + 0.07 * (teller?.number ?? 0),
+    onboundary: ({ name, charIndex }) => name === "word" && light(text, charIndex),
+    onend: () => queued.delete(utterance) && unlight(),
+    // A browser may stay silent until the page has been touched.
+    onerror: ({ error }) => (error === "not-allowed" ? refused.push(utterance) : queued.delete(utterance)),
+  });
+  queued.add(utterance);
+  speech.speak(utterance);
+}
+
+const refused = [];
+addEventListener("click", () => refused.splice(0).filter((each) => queued.has(each)).forEach((each) => speech.speak(each)));
+
+/** With read-aloud on, say these after whatever is being said. */
+export function say(...texts) {
+  if (readingAloud()) for (const text of texts.flat()) speak(text);
+}
+
+/** With read-aloud on, answer a tap at once. */
+export function answer(...texts) {
+  if (!readingAloud()) return;
+  hush();
+  say(...texts);
+}
+
+const unlight = () => CSS.highlights?.delete("spoken");
+
+/** Light the word at `index` of `text`, wherever the page shows that text. No element changes, so a redraw is harmless. */
+function light(text, index) {
+  const length = /^\S*/.exec(text.slice(index))[0].length;
+  const ranges = [...document.querySelectorAll("p, li, h2, .idea span")].flatMap((element) => {
+    const at = element.textContent.toLowerCase().lastIndexOf(text.toLowerCase());
+    return at < 0 ? [] : [rangeIn(element, at + index, at + index + length)];
+  });
+  if (CSS.highlights) CSS.highlights.set("spoken", new Highlight(...ranges));
+}
+
+function rangeIn(element, start, end) {
+  const range = new Range();
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  for (let node, before = 0; (node = walker.nextNode()); before += node.length) {
+    if (start >= before && start < before + node.length) range.setStart(node, start - before);
+    if (end > before && end <= before + node.length) range.setEnd(node, end - before);
+  }
+  return range;
 }

@@ -41,7 +41,7 @@ function question(scene, picked) {
   const back = button("Back", () => pick({ hint }));
   if (move) return { prompt: "Now tell your part of the story." };
   if (!card) {
-    const stop = (quit) => confirmFirst("Stop this story here?", "You can still keep it as a storybook.", "Stop here", () => begin(quit));
+    const stop = (quit) => confirmFirst("Stop this story here?", "You can still keep it as a storybook.", "Stop here", () => begin(quit), "Go on playing");
     return {
       prompt: asking(scene),
       offers: [

@@ -1,6 +1,7 @@
 // Saved games, to go on with or to read again.
 import { get, remove } from "../api.js";
 import { $, button, confirmFirst, fill, h, icon, image, link, listed, toast } from "../dom.js";
+import { drafts } from "../kept.js";
 
 const when = (saved) => new Date(saved).toLocaleString(undefined, { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
 
@@ -9,17 +10,17 @@ export async function showSaves(games, earlier = []) {
   const saves = [...earlier, ...page.saves];
   const failed = (error) => toast(error.message);
 
-  function entry({ id, game, players, saved, finished }) {
+  function entry({ id, game, story, players, saved, finished }) {
     const { title } = games.find(({ name }) => name === game);
     const path = `/games/${encodeURIComponent(id)}`;
     const label = finished ? "Look" : "Go on";
     const forget = () => confirmFirst("Delete this game?", "Its story will be gone for good.", "Delete",
-      () => remove(path).then(() => showSaves(games)).catch(failed));
+      () => remove(path).then(() => drafts.forget(path)).then(() => showSaves(games)).catch(failed));
     return h("li.panel.save",
       image(`/art/game-${game}.svg`),
-      h("p", h("b", title), h("span.quiet", listed(players)), h("span.quiet", `${finished ? "Finished" : "Saved"} ${when(saved)}`)),
-      link(label, path, { style: finished ? "" : "go", "aria-label": `${label}: ${title}, ${when(saved)}` }),
-      h("button.forget", { type: "button", onclick: forget, "aria-label": `Delete ${title}, ${when(saved)}` }, icon("cross")));
+      h("p", h("b", story ?? title), h("span.quiet", story && `${title} · `, listed(players)), h("span.quiet", `${finished ? "Finished" : "Saved"} ${when(saved)}`)),
+      link(label, path, { style: finished ? "" : "go", "aria-label": `${label}: ${story ?? title}, ${when(saved)}` }),
+      h("button.forget", { type: "button", onclick: forget, "aria-label": `Delete ${story ?? title}, ${when(saved)}` }, icon("cross")));
   }
 
   $("saves").hidden = !saves.length;

@@ -14,7 +14,7 @@ export function cardFace(card, { marks = [], ...attributes } = {}) {
   const kind = attributes.onclick ? { type: "button" } : { role: "img" };
   return h(attributes.onclick ? "button.card" : "div.card",
     { "aria-label": describe(card), class: [card.tone, ...marks], ...kind, ...attributes },
-    picture(card), h("span.name", card.name));
+    picture(card), h("span.name", { "--letters": Math.max(...card.name.split(/[ -]/).map((word) => word.length)) }, card.name));
 }
 
 export const cardBack = () => h("div.card.back", image("/art/back.svg", "picture"));

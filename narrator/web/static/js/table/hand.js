@@ -1,7 +1,16 @@
 // The cards in a person's hand.
-import { toast } from "../dom.js";
+import { button, toast } from "../dom.js";
 import { cardBack, cardFace } from "./cards.js";
-import { game } from "./session.js";
+import { game, refresh } from "./session.js";
+
+/** Covers a hand that its owner has uncovered on a shared screen. */
+export function hideButton(scene) {
+  const hide = () => {
+    game.revealed = null;
+    refresh();
+  };
+  return game.revealed !== null && game.revealed === scene.view.seat && button("Hide my cards", hide, { picture: "hide" });
+}
 
 /** `playable(card)` lights a card up, `choose(card)` takes it, and `whyNot(card)` overrides the table's reason for the others. */
 export function hand(cards, { playable, choose, whyNot = (card) => game.scene.prompt.why_not[card], next = true, chosen = [game.picked.card] }) {

@@ -1,10 +1,12 @@
 // The table page: draws each part from the scene, and keeps the keyboard where the next move is.
 import { $, button, dots, fill, h } from "../dom.js";
 import { offerDownload } from "../download.js";
+import { drafts } from "../kept.js";
 import { composer, draftedMove, shelveDraft } from "./composer.js";
 import { celebrate, finale } from "./finale.js";
+import { hideButton } from "./hand.js";
 import { seats } from "./seats.js";
-import { follow, game, isOver, moves, pick, refresh, retry } from "./session.js";
+import { follow, game, isOver, moves, path, pick, refresh, retry } from "./session.js";
 import { drawStory, readNewTurns, thinking } from "./story.js";
 import { drawTools } from "./tools.js";
 import { verdict } from "./verdict.js";
@@ -62,7 +64,7 @@ game.draw = () => {
   fill($("seats"), seats(scene));
   fill($("stage"), parts.stage);
   fill($("hand"), parts.hand);
-  fill($("offers"), parts.offers);
+  fill($("offers"), parts.offers, hideButton(scene));
   const prompt = h("p", parts.prompt);
   if (prompt.textContent !== $("prompt").textContent) fill($("prompt"), [...prompt.childNodes]);
   drawStory(scene);
@@ -78,7 +80,8 @@ game.draw = () => {
 game.onmove = (before) => {
   const choices = moves((move) => move.kind !== "give-up");
   const move = draftedMove() ?? (choices.length === 1 && choices[0].task && !choices[0].spaces.length ? choices[0] : null);
-  if (move) game.picked = { card: move.cards[0], move };
+  if (move) game.picked = { card: move.cards[0], move, unasked: choices.length === 1 || move.index === game.scene.returned?.move };
+  if (isOver(game.scene)) drafts.forget(path);
   game.drawing.onmove?.(before);
   if (!before) return;
   readNewTurns(before, game.scene);

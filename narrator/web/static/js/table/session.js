@@ -1,6 +1,7 @@
 // The page's copy of the game, kept in step with the server.
 import { get, post, sleep } from "../api.js";
-import { toast } from "../dom.js";
+import { button, dialog, h, toast } from "../dom.js";
+import { cardFace } from "./cards.js";
 
 export const path = location.pathname.replace(/\/$/, "");
 
@@ -130,7 +131,11 @@ export const isOver = ({ waiting }) => waiting.kind === "over" || waiting.kind =
 export const moves = (test = () => true) => game.scene.moves.map((move, index) => ({ ...move, index })).filter(test);
 
 /** Play a move, or first open the place to write its words. */
-export function begin(move) {
-  if (move.task) pick({ hint: game.picked.hint, card: move.cards[0], move });
-  else send("play", { move: move.index });
+export async function begin(move) {
+  if (move.task) return pick({ hint: game.picked.hint, card: move.cards[0], move });
+  const reply = await send("play", { move: move.index });
+  // The hand has gone out of sight before its owner saw what came into it.
+  if (reply?.drew && game.scene.view.seat !== move.seat) {
+    dialog("Your new card", h("div.row.centred.drawn", reply.drew.map((card) => cardFace(card))), (close) => button("Hide it", close, { style: "go", picture: "hide" }));
+  }
 }

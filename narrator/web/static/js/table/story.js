@@ -10,7 +10,7 @@ const LABELS = { mock: "mock", fallback: "stock line" };
 export const sourceLabel = (source) => LABELS[source] && h("span.tag", LABELS[source]);
 
 const words = (turn) => turn.parts.map(({ text, tone }) => (tone ? h("mark", { class: tone === "white" ? "purple" : tone }, text) : text));
-const isTold = (turn) => turn.text && !(turn.kind === "end" && turn.verdict && turn.verdict !== "match");
+export const isTold = (turn) => turn.text && !(turn.kind === "end" && turn.verdict && turn.verdict !== "match");
 const identity = (turn) => `${turn.seat} ${turn.kind} ${turn.text}`;
 
 function entry(turn, scene) {
@@ -63,7 +63,10 @@ new ResizeObserver(() => { $("pages").scrollTop = $("pages").scrollHeight; }).ob
 /** Stands where a computer's words are about to appear. */
 export const thinking = ({ players, waiting: { seats: [seat] } }) => h("div.turn", face(players[seat], seat), dots());
 
-const read = (turn, scene) => speak(capital(turn.text), scene.players[turn.seat].voice);
+function read(turn, { players }) {
+  const { voice } = players[turn.seat];
+  speak(capital(turn.text), voice && { manner: voice, number: players.slice(0, turn.seat).filter((player) => player.voice).length });
+}
 
 export function readLastTurn(scene) {
   const last = scene.turns.findLast(isTold);

@@ -1,9 +1,9 @@
 // The bar along the top: hint, undo, reading aloud and how to play.
-import { $, button, capital, dialog, fill, h, toast } from "../dom.js";
+import { $, button, capital, confirmFirst, dialog, fill, h, toast } from "../dom.js";
 import { canSpeak, hush, onVoices, readingAloud, setReadingAloud } from "../voice.js";
-import { offerIdeas } from "./composer.js";
+import { hasUntoldWords, offerIdeas } from "./composer.js";
 import { scoreTable } from "./finale.js";
-import { ask, game, moves, pick, send } from "./session.js";
+import { ask, game, isOver, moves, pick, send } from "./session.js";
 import { readLastTurn } from "./story.js";
 
 const KEYS = "Keys: Tab and the arrows move, Enter chooses, and Esc puts a card back.";
@@ -16,9 +16,15 @@ async function hint() {
   toast(`${reply.reason} Follow the star!`);
 }
 
+const holdsCard = ({ move, unasked }) => Boolean(move) && !unasked;
+
 function undo() {
   hush();
-  send("undo");
+  const takeBack = () => send("undo");
+  if (holdsCard(game.picked)) pick({});
+  else if (isOver(game.scene)) confirmFirst("Take back the end of the game?", "The result and the storybook go away until you finish it again.", "Take it back", takeBack, "Keep the ending");
+  else if (hasUntoldWords()) confirmFirst("Take back the turn before?", "The words that you are writing now will wait for you.", "Take it back", takeBack, "Go on writing");
+  else takeBack();
 }
 
 function toggleReading() {
@@ -47,7 +53,7 @@ export function drawTools() {
   fill($("title"), scene.title, " ", h("small", notes.join(" · ")));
   fill($("tools"),
     !scene.traits.races && button("Hint", hint, { picture: "hint", disabled: !canHint }),
-    button("Undo", undo, { picture: "undo", disabled: !scene.can_undo }),
+    button("Undo", undo, { picture: "undo", disabled: !scene.can_undo && !holdsCard(picked) }),
     button("Read aloud", toggleReading, { picture: "speak", "aria-pressed": readingAloud() }),
     button("How to play", howToPlay, { picture: "help" }));
 }
