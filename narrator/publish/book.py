@@ -118,6 +118,8 @@ def _panel(turn: Turn, text: str, teller: Credit) -> Panel:
         and text.rstrip(",;:")[-1:].isalnum()
         and bool(open_sentence([text]))
     )
+    if turn.is_opening:
+        return Panel(cards, words, None, "our opening", left_open)
     return Panel(cards, words, teller, _LABELS.get(turn.source, ""), left_open)
 
 
@@ -176,4 +178,6 @@ def _notes(transcript: Transcript, *, given_title: bool) -> list[str]:
         )
     if not given_title and transcript.title and transcript.model == "mock" and "mock" not in sources:
         notes.append("The title comes from the mock storyteller, which is not a language model.")
+    if not given_title and transcript.title_source == "fallback":
+        notes.append("The title is a ready-made one, which the model did not write.")
     return notes

@@ -40,7 +40,7 @@ class History:
             words = tuple(
                 (before.actions, undone)
                 for before, undone in self.trail[-entry.undo :]
-                if isinstance(undone, Played) and undone.text and undone.source == "human"
+                if isinstance(undone, Played) and undone.source == "human" and undone.text
             )
             undone_so_far = replace(self, undos=self.undos + 1, taken_back=self.taken_back + words)
             return replace(undone_so_far, now=now, trail=trail, version=version)

@@ -11,11 +11,13 @@ export const sourceLabel = (source) => LABELS[source] && h("span.tag", LABELS[so
 
 const words = (turn) => turn.parts.map(({ text, tone }) => (tone ? h("mark", { class: tone === "white" ? "purple" : tone }, text) : text));
 export const isTold = (turn) => turn.text && !(turn.kind === "end" && turn.verdict && turn.verdict !== "match");
+const isOpening = (turn) => turn.kind === "open" && turn.source === "human";
 const identity = (turn) => `${turn.seat} ${turn.kind} ${turn.text}`;
 
 function entry(turn, scene) {
   const player = scene.players[turn.seat];
   if (!isTold(turn)) return h("p.aside", turn.text ? `${player.name} tried an ending that did not fit.` : `${turn.deed}.`);
+  if (isOpening(turn)) return h("div.turn", h("div", h("p.teller", "Our opening"), h("p.words", words(turn))));
   const retold = turn.kind === "retell" && (turn.verdict === "mismatch" ? " retold it, and is out" : " retold it");
   const cards = [...turn.cards, ...(turn.link && scene.cards[turn.link] ? [turn.link] : [])];
   return h("div.turn",
@@ -28,8 +30,9 @@ function entries(scene) {
   // Once it is over, retellings would only get in the way.
   const turns = scene.view.outcome ? scene.turns.filter((turn) => turn.kind !== "retell") : scene.turns;
   const all = [];
+  let story;
   for (const turn of turns) {
-    if (turn.kind === "lead") all.push(h("h2", `Story ${turn.story + 1}`));
+    if (isTold(turn) && turn.story !== story) all.push(h("h2", `Story ${(story = turn.story) + 1}`));
     const next = entry(turn, scene);
     // A run of swaps shares a paragraph, or it would push the story out of sight.
     if (next.matches(".aside") && all.at(-1)?.matches(".aside")) all.at(-1).append(" ", next.textContent);
@@ -54,7 +57,7 @@ export function drawStory(scene) {
 
   const last = scene.turns.findLast(isTold);
   const brief = last && !scene.traits.hides_story && !scene.view.outcome;
-  fill($("latest"), brief && [face(scene.players[last.seat], last.seat), h("p", words(last), " ", sourceLabel(last.source))]);
+  fill($("latest"), brief && [!isOpening(last) && face(scene.players[last.seat], last.seat), h("p", words(last), " ", sourceLabel(last.source))]);
 }
 
 // The newest turn stays in sight when the place to write takes some of the room.
@@ -65,7 +68,7 @@ export const thinking = ({ players, waiting: { seats: [seat] } }) => h("div.turn
 
 function read(turn, { players }) {
   const { voice } = players[turn.seat];
-  speak(capital(turn.text), voice && { manner: voice, number: players.slice(0, turn.seat).filter((player) => player.voice).length });
+  speak(capital(turn.text), voice && !isOpening(turn) ? { manner: voice, number: players.slice(0, turn.seat).filter((player) => player.voice).length } : null);
 }
 
 export function readLastTurn(scene) {
