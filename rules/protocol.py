@@ -156,6 +156,11 @@ class State(ABC):
     def cards_to_deal(cls, deck: Deck) -> int:
         return len(deck.ids)
 
+    @classmethod
+    def cards_lacking(cls, setup: Setup, hand: int) -> int:
+        """How many more cards the deck needs for a deal, if it is above 0."""
+        return max(hand * setup.players, 2) - cls.cards_to_deal(setup.deck)
+
     @property
     def face_up(self) -> bool:
         """Whether a house rule shows everybody the cards that the game would hide."""
@@ -312,6 +317,8 @@ class Game:
     default_players: int = 3
     options: Mapping[str, str] = field(default_factory=dict)
     """House rules and variants, all off by default."""
+    options_for_the_young: tuple[str, ...] = ()
+    """Those that make it a game for ages 5 to 7."""
     tells_story: bool = True
     judges_endings: bool = False
     opens_with_card: bool = False

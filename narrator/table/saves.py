@@ -20,6 +20,7 @@ from narrator.settings import home
 from narrator.table.entries import FORMAT, VERSION, SaveEntry, SaveHeader, SaveLine
 from narrator.table.history import History
 from narrator.table.plan import Plan
+from narrator.table.transcript import Transcript
 from rules import IllegalMove, SetupError
 
 MAX_BYTES = 200_000_000

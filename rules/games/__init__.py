@@ -82,10 +82,10 @@ def _check(setup: Setup) -> None:
 
 def _missing(game: Game, setup: Setup) -> str | None:
     deck = setup.deck
-    cards, needed = game.state.cards_to_deal(deck), max(game.hand * setup.players, 2)
     if game.family == "board":
         if colours := [colour for colour, count in deck.colour_counts.items() if not count]:
             return f"a card in each of these colours: {', '.join(colours)}"
         if not deck.of_kind("end") or not deck.of_kind("once"):
             return "an End card and a Once Upon a Time card"
-    return f"{needed - cards} more cards" if cards < needed else None
+    lacking = game.state.cards_lacking(setup, game.hand)
+    return f"{lacking} more cards" if lacking > 0 else None

@@ -11,6 +11,7 @@ from rules.chain import Chain, Laid
 from rules.protocol import TELLINGS, Draw, Game, Outcome, Setup, Shape, State, Task, View, without
 
 HAND = 8
+SHORT_HAND = 5
 TURN_LIMIT = 300
 """Unlucky swaps could otherwise go on for ever."""
 GIVING_UP = ("trade", "swap", "discard")
@@ -50,7 +51,7 @@ class NeverEndingState(State):
     bag: tuple[str, ...]
     laid: Laid = ()
     gone: tuple[str, ...] = ()
-    """Once cards that have left the game."""
+    """Cards that are set aside, and Once cards that have left the game."""
     given_up: tuple[str, ...] = ()
     """Waits outside the bag until its replacement is drawn."""
     drawn: str | None = None
@@ -66,8 +67,29 @@ class NeverEndingState(State):
     @classmethod
     def begin(cls, setup: Setup) -> Self:
         nothing = ((),) * setup.players
-        bag = setup.deck.ids
-        return cls(setup=setup, phase="deal", seat=setup.first, hands=nothing, lacking=nothing, bag=bag)
+        aside = cls._set_aside(setup)
+        bag = without(setup.deck.ids, aside)
+        return cls(
+            setup=setup, phase="deal", seat=setup.first, hands=nothing, lacking=nothing, bag=bag, gone=aside
+        )
+
+    @classmethod
+    def _set_aside(cls, setup: Setup) -> tuple[str, ...]:
+        """The cards that are never dealt. One of them opens the story."""
+        return setup.deck.of_kind("once") if "short" in setup.options else ()
+
+    @classmethod
+    def _deals_ends(cls, setup: Setup) -> bool:
+        """Whether each player is dealt one End and no more. That is only fair if there are enough."""
+        return "short" in setup.options and len(setup.deck.of_kind("end")) >= setup.players
+
+    @classmethod
+    def cards_lacking(cls, setup: Setup, hand: int) -> int:
+        if "short" not in setup.options:
+            return super().cards_lacking(setup, hand)
+        ends = setup.deck.of_kind("end") if cls._deals_ends(setup) or setup.players == 1 else ()
+        dealt_from = len(setup.deck.ids) - len(cls._set_aside(setup) + ends)
+        return (SHORT_HAND - bool(ends)) * setup.players - dealt_from
 
     @property
     def to_act(self) -> tuple[Seat, ...]:
@@ -126,7 +148,12 @@ class NeverEndingState(State):
         return tuple(c for c in self.hands[self.seat if seat is None else seat] if cards[c].kind == kind)
 
     def _draw(self) -> Draw:
-        return Draw(self.bag, HAND if self.phase == "deal" else 1)
+        if self.phase != "deal":
+            return Draw(self.bag, 1)
+        if not self._deals_ends(self.setup):
+            return Draw(self.bag, hand_size(self.setup))
+        ends = tuple(card for card in self.bag if self.deck[card].kind == "end")
+        return Draw(without(self.bag, ends), SHORT_HAND - 1) if self.hand else Draw(ends, 1)
 
     def _moves(self, seat: Seat) -> tuple[Action, ...]:
         if seat == JUDGE:
@@ -165,7 +192,7 @@ class NeverEndingState(State):
         return self.hand
 
     def _once_cards(self) -> tuple[str, ...]:
-        return self._held("once")
+        return self._held("once") or tuple(card for card in self.gone if self.deck[card].kind == "once")
 
     def _objection(self, action: Action) -> IllegalMove | None:
         if self.phase == "trade":
@@ -233,6 +260,8 @@ class NeverEndingState(State):
     def _after_draw(self, cards: tuple[str, ...]) -> Self:
         hands = self._with_hand(self.seat, self.hand + cards)
         state = replace(self, hands=hands, bag=without(self.bag, cards), given_up=())._put_away(self.given_up)
+        if self.phase == "deal" and len(state.hand) < hand_size(self.setup):
+            return state
         if not all(hands):
             return replace(state, seat=(self.seat + 1) % self.setup.players)
         if not self.laid:
@@ -246,19 +275,19 @@ class NeverEndingState(State):
         return replace(self, bag=self.bag + cards)
 
     def _ready_to_open(self) -> Self:
+        if self._set_aside(self.setup):
+            return replace(self, phase="open", seat=self.setup.first)
         for seat in self._from_seat(self.setup.first):  # the youngest holder opens
             if self._held("once", seat):
                 return replace(self, phase="open", seat=seat)
         return replace(self, phase="trade", seat=self.setup.first)
 
     def _after_opening(self, action: Action) -> Self:
-        return replace(
-            self,
-            phase="play",
-            hands=self._with_hand(self.seat, without(self.hand, action.cards)),
-            laid=((action.spaces[0], action.cards[0]),),
-            seat=(self.seat + 1) % self.setup.players,
-        )
+        state = replace(self, phase="play", laid=((action.spaces[0], action.cards[0]),))
+        if self._set_aside(self.setup):  # it cost no card, so it is not the opener's turn
+            return replace(state, gone=without(self.gone, action.cards))
+        hands = self._with_hand(self.seat, without(self.hand, action.cards))
+        return replace(state, hands=hands, seat=(self.seat + 1) % self.setup.players)
 
     def _after_verdict(self, match: bool) -> Self:
         if match:
@@ -303,7 +332,12 @@ class NeverEndingState(State):
         return (*held, *self.bag, *(card for _, card in self.laid), *self.gone, *self.given_up, *ending)
 
 
+def hand_size(setup: Setup) -> int:
+    return SHORT_HAND if "short" in setup.options else HAND
+
+
 BOARD_OPTIONS = {
+    "short": "Five cards each, and one of them is an End. The Once Upon a Time card is ready to lay.",
     "shed": "When stuck, you may drop a spare End or Once Upon a Time card without drawing.",
     "easy": "When none of your colours fits, you may lay beside any card on the board.",
 }
@@ -322,6 +356,7 @@ GAME = Game(
     family="board",
     hand=HAND,
     options=BOARD_OPTIONS,
+    options_for_the_young=("short", "easy", "shed"),
     judges_endings=True,
     opens_with_card=True,
     hands_on_sentences=True,
@@ -329,7 +364,7 @@ GAME = Game(
     game_for_one="solo",
     menu_place=1,
     how_to_play=(
-        "Everybody gets eight cards. A Once Upon a Time card in the middle begins the story.",
+        "Everybody gets a hand of cards. A Once Upon a Time card in the middle begins the story.",
         "On your turn, put your picture into the story and stop mid-sentence for the next teller.",
         *LAYING,
         "A wild goes on any empty space, and you tell nothing.",

@@ -206,6 +206,7 @@ GAME = Game(
     min_players=3,
     hand=1,
     options={"untimed": "No clock: take as long as you like to answer."},
+    options_for_the_young=("untimed",),
     tells_story=False,
     collects_cards=True,
     races=True,

@@ -132,6 +132,7 @@ GAME = Game(
     family="cards",
     hand=0,
     options={"side-by-side": "Every card of the story stays in sight."},
+    options_for_the_young=("side-by-side",),
     hides_story=True,
     uses_colours=False,
     menu_place=4,

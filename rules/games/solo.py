@@ -6,15 +6,19 @@ from typing import Self
 from rules.actions import JUDGE, Action, IllegalMove, Seat
 from rules.deck import Deck
 from rules.games.never_ending import BOARD_OPTIONS, HAND, LAYING, NeverEndingState, NeverEndingView
-from rules.protocol import Game, Setup, Shape, without
+from rules.protocol import Game, Setup, Shape
 
 
 @dataclass(frozen=True, kw_only=True)
 class SoloState(NeverEndingState):
     @classmethod
-    def begin(cls, setup: Setup) -> Self:
-        aside = setup.deck.of_kind("once") + setup.deck.of_kind("wild")
-        return replace(super().begin(setup), bag=without(setup.deck.ids, aside), gone=aside)
+    def _set_aside(cls, setup: Setup) -> tuple[str, ...]:
+        return setup.deck.of_kind("once") + setup.deck.of_kind("wild")
+
+    @classmethod
+    def _deals_ends(cls, setup: Setup) -> bool:
+        """The hand is drawn whole, and traded until it has one End."""
+        return False
 
     @classmethod
     def cards_to_deal(cls, deck: Deck) -> int:
@@ -38,9 +42,6 @@ class SoloState(NeverEndingState):
     def _tradable(self) -> tuple[str, ...]:
         return self._held("end") or self.hand  # spare Ends, or anything until there is one
 
-    def _once_cards(self) -> tuple[str, ...]:
-        return self.deck.of_kind("once")
-
     def _trade_objection(self) -> IllegalMove:
         if self._held("end"):
             return IllegalMove("you only need one End card, so trade a spare one with the bag")
@@ -54,10 +55,6 @@ class SoloState(NeverEndingState):
     def _ready_to_open(self) -> Self:
         return replace(self, phase="open" if len(self._held("end")) == 1 else "trade")
 
-    def _after_opening(self, action: Action) -> Self:
-        laid = ((action.spaces[0], action.cards[0]),)
-        return replace(self, phase="play", laid=laid, gone=without(self.gone, action.cards))
-
 
 GAME = Game(
     name="solo",
@@ -70,12 +67,13 @@ GAME = Game(
     default_players=1,
     hand=HAND,
     options={"solvable": "Deal only a hand that can be finished without a swap.", **BOARD_OPTIONS},
+    options_for_the_young=("short", "solvable", "easy"),
     judges_endings=True,
     opens_with_card=True,
     hands_on_sentences=True,
     menu_place=2,
     how_to_play=(
-        "You start with seven cards and one End card. Put each picture into your story.",
+        "You start with some pictures and one End card. Put each picture into your story.",
         *LAYING,
         "Finish with your End card and that kind of ending. No swaps is a perfect game.",
     ),

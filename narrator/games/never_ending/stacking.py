@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from narrator.games import Skill, StackedDeal
 from rules import Action, State
-from rules.games.never_ending import HAND, NeverEndingState
+from rules.games.never_ending import NeverEndingState, hand_size
 
 
 class BoardDeal(StackedDeal):
     def _room(self) -> int:
         """Each hand keeps its last card for an End, and with rivals one card goes on opening."""
-        return (HAND - 1) * self.setup.players - (self.setup.players > 1)
+        opening = self.setup.players > 1 and "short" not in self.setup.options
+        return (hand_size(self.setup) - 1) * self.setup.players - opening
 
     def _partners(self) -> int:
         cards = [self.deck[card] for card in self.untold]

@@ -31,6 +31,7 @@ _SHOWN = (
     "max_players",
     "default_players",
     "tells_story",
+    "options_for_the_young",
 )
 
 
