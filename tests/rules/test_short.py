@@ -36,7 +36,9 @@ def test_with_more_players_than_ends_no_seat_is_favoured():
 def test_a_deck_too_small_for_it_is_refused():
     cards = standard_deck("board").cards
     one_a_colour = {card.colour: card for card in cards if card.colour}.values()
-    small = Deck(name="small", family="board", cards=(*one_a_colour, *(c for c in cards if c.kind in ("end", "once"))))
+    small = Deck(
+        name="small", family="board", cards=(*one_a_colour, *(c for c in cards if c.kind in ("end", "once")))
+    )
     with pytest.raises(SetupError, match="add 4 more cards"):
         new_setup("never-ending", 2, options=["short"], deck=small)
 

@@ -106,11 +106,12 @@ def test_on_a_shared_screen_a_hand_can_be_hidden_and_a_new_card_is_shown_to_its_
 
 IN_SIGHT = """element => { const box = element.getBoundingClientRect();
     return box.top >= 0 && box.bottom <= innerHeight }"""
-BROKEN_WORDS = """names => names.flatMap((name) => [...name.textContent.matchAll(/[^ -]+/g)].filter((word) => {
+BROKEN_WORDS = """all => all.flatMap((name) => [...name.textContent.matchAll(/[^ -]+/g)].filter((word) => {
     const range = new Range();
     range.setStart(name.firstChild, word.index);
     range.setEnd(name.firstChild, word.index + word[0].length);
-    return range.getClientRects().length > 1 || range.getBoundingClientRect().width > name.parentNode.offsetWidth;
+    return range.getClientRects().length > 1
+        || range.getBoundingClientRect().width > name.parentNode.offsetWidth;
 }).map(String))"""
 
 
@@ -135,6 +136,7 @@ def test_a_small_phone_shows_the_newest_turn_and_whole_card_names(visit):
     page.evaluate("""async () => {
         const { cardFace } = await import("/static/js/table/cards.js");
         const names = ["thunderstorm", "hippopotamus", "message in a bottle", "mountains", "playground"];
-        document.getElementById("hand").append(...names.map((name) => cardFace({ name, tone: "blue", picture: "/art/back.svg" })));
+        const cards = names.map((name) => cardFace({ name, tone: "blue", picture: "/art/back.svg" }));
+        document.getElementById("hand").append(...cards);
     }""")
     assert page.locator("#hand .name").evaluate_all(BROKEN_WORDS) == []
