@@ -17,7 +17,13 @@ TOKEN_COOKIE = "narrator-place"
 _FOR_ANYONE = re.compile(r"/join|/api/join(/place)?|/static/.*|/art/[\w-]+\.svg|/palette\.css|/font\.ttf")
 _FOR_GUESTS = re.compile(r"(?:/api)?/guest/([^/]*)")
 """And only for the guests of that kind of gathering."""
-_WITH_THE_HOST: dict[str, re.Pattern[str]] = {}
+_WITH_THE_HOST = {
+    "game": re.compile(
+        r"(?:GET|POST) (?:/api)?/games/(?P<key>[^/]+)"
+        r"(?:/(?:pulse|play|hint|ideas|ready|rule|undo|next|again|retry|call|slaps|race|card\.svg|storybook))?"
+        r"|POST /api/hear|GET /api/downloads/hear"
+    ),
+}
 """The host's requests that a kind of guest may make too, as "METHOD path", if the group `key` is its own."""
 _HOST_ONLY = "This opens only on the computer that runs Story Narrator."
 

@@ -11,10 +11,11 @@ from starlette.staticfiles import StaticFiles
 from narrator.models import Model
 from narrator.models.speech import MAX_RECORDING_BYTES
 from narrator.web.access import Access
+from narrator.web.at_table import AtTable
 from narrator.web.downloads import PageWatcher
 from narrator.web.failures import answer_failures
 from narrator.web.guards import Guards
-from narrator.web.room import InRoom, Room
+from narrator.web.room import Room
 from narrator.web.routes import art, hearing, inviting, joining, start, table, teacher
 from narrator.web.sharing import Sharing
 from narrator.web.templates import page
@@ -35,9 +36,10 @@ async def teacher_page() -> Response:
 
 
 @_pages.get("/games/{key}")
-def table_page(key: str, room: InRoom) -> Response:
-    home = room.games.get(key).table.plan.game.home  # a save that cannot be opened gets a page that says why
-    return page("table", home=home, own_style=home if (_STATIC / f"css/games/{home}.css").is_file() else "")
+def table_page(at: AtTable) -> Response:
+    home = at.table.plan.game.home  # a save that cannot be opened gets a page that says why
+    own_style = home if (_STATIC / f"css/games/{home}.css").is_file() else ""
+    return page("table", home=home, own_style=own_style, for_guests=at.screen.guest)
 
 
 def create_app(

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import Depends
+from fastapi import Depends, Request
 
 from narrator.table import Screen, StaleError, Table, TableView
+from narrator.web.access import GuestOrHost
 from narrator.web.failures import ForbiddenError
 from narrator.web.live import LiveGame
 from narrator.web.room import InRoom
@@ -38,9 +39,20 @@ class Visit:
             raise ForbiddenError("That is for another player's screen.")
 
 
-def _visit(key: str, room: InRoom) -> Visit:
+def _visit(key: str, request: Request, room: InRoom, guest: GuestOrHost) -> Visit:
     game = room.games.get(key)
-    return Visit(game, Screen.of_host(game.table.plan, ()))
+    if guest is None:
+        return Visit(game, room.seating.host_screen(key, game))
+    if request.method != "GET":
+        room.seat_requests.spend(guest)
+    game.once_on_devices |= {guest.place}
+    return Visit(game, Screen.of_guest(game.table.plan, guest.place))
+
+
+async def share_the_model(room: InRoom, guest: GuestOrHost) -> None:
+    """For a request that keeps a model busy, so that one guest cannot hold up the table."""
+    if guest:
+        room.seat_model_requests.spend(guest)
 
 
 AtTable = Annotated[Visit, Depends(_visit)]

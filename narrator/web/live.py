@@ -22,6 +22,9 @@ class LiveGame:
     def __init__(self, table: Table, pace: float) -> None:
         self.table = table
         self.working = False
+        self.once_on_devices: frozenset[int] = frozenset()
+        self.followed_by: str | None = None
+        """The next deal, if a guest began it, for the host's screen to follow."""
         self._pace = pace
         self._seen = monotonic()
         self._lock = threading.Lock()

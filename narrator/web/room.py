@@ -14,6 +14,7 @@ from narrator.web.guests import Guests
 from narrator.web.limits import RateLimit
 from narrator.web.live import LiveGames
 from narrator.web.markings import Markings
+from narrator.web.seating import Seating
 from narrator.web.sharing import Sharing
 
 Purpose = Literal["play", "mark", "hear"]
@@ -33,6 +34,10 @@ class Room:
         self.places_taken = RateLimit(6, 5, _WAIT), RateLimit(120, 1, _WAIT)
         self.decks = DeckShelf()
         self.games = LiveGames(model, pace)
+        self.seating = Seating(self.games, self.guests, sharing)
+        # For one seat on a guest's device.
+        self.seat_requests = RateLimit(60, 0.2, _WAIT)
+        self.seat_model_requests = RateLimit(6, 5, _WAIT)
         self.markings = Markings(model)
 
     def needs(self, purpose: Purpose) -> list[Downloadable]:

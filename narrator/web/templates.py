@@ -6,5 +6,5 @@ from starlette.responses import HTMLResponse
 _PAGES = Environment(loader=PackageLoader("narrator.web", "pages"), autoescape=True, trim_blocks=True)
 
 
-def page(name: str, status: int = 200, **values: str) -> HTMLResponse:
+def page(name: str, status: int = 200, **values: str | bool) -> HTMLResponse:
     return HTMLResponse(_PAGES.get_template(f"{name}.html").render(values), status)

@@ -9,9 +9,13 @@ from starlette.testclient import TestClient
 from narrator.settings import home
 from narrator.web.access import TOKEN_COOKIE, AsGuest
 from narrator.web.guests import Gathering, Place
+from narrator.web.routes.table import playing
 
 PARTY = "/api/invitations/party/one"
 FOR_ANYONE = {"/", "/join", "/api/join", "/api/join/place", "/art/{name}.svg", "/palette.css", "/font.ttf"}
+WITH_A_GAMES_GUESTS = {("GET", "/games/{key}"), ("POST", "/api/hear")} | {
+    (method, route.path) for route in playing.routes for method in route.methods
+}
 
 
 def with_party(host):
@@ -52,6 +56,8 @@ def test_every_route_is_shut_to_strangers_and_guests_unless_it_is_named(client, 
             continue
         path = re.sub(r"\{\w+\}", "0", route.replace("{key}", game.key))
         expected = 403 if "/guest/" not in route else 401 if route.startswith("/api") else 303
+        if (method, route) in WITH_A_GAMES_GUESTS:
+            expected = 401 if route.startswith("/api") else 303
         for browser in (stranger, asker) if route == "/api/guest/party" else (stranger, asker, guest):
             for headers in ({}, lies):
                 assert browser.request(method, path, headers=headers).status_code == expected, (method, route)

@@ -3,10 +3,11 @@
 import asyncio
 from typing import Annotated
 
-from fastapi import APIRouter, Form, UploadFile
+from fastapi import APIRouter, Depends, Form, UploadFile
 from pydantic import BaseModel, Field
 
 from narrator.hearing import Heard, chosen, hear, story_hints
+from narrator.web.at_table import share_the_model
 from narrator.web.failures import ConflictError
 from narrator.web.room import InRoom
 
@@ -28,7 +29,7 @@ class Answer(Heard):
     """Which of the choices was said."""
 
 
-@router.post("/api/hear")
+@router.post("/api/hear", dependencies=[Depends(share_the_model)])
 async def listen(speech: Annotated[Speech, Form()], room: InRoom) -> Answer:
     def work() -> Answer:
         if room.speech.downloads():

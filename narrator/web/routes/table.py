@@ -5,13 +5,13 @@ from collections import Counter
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
 from narrator.errors import UserError
 from narrator.publish import card_svg, storybook
 from narrator.table import Offer, Slap, StaleError, new_plan
-from narrator.web.at_table import AtTable, Visit
+from narrator.web.at_table import AtTable, Visit, share_the_model
 from narrator.web.failures import ConflictError, ForbiddenError, MissingError
 from narrator.web.policy import document
 from narrator.web.room import InRoom
@@ -21,7 +21,7 @@ from rules import Action
 
 router = APIRouter()
 playing = APIRouter()
-"""For every screen of a game. Each of its routes takes `AtTable`, which knows whose screen it is."""
+"""For every screen of a game: each route is named in access.py, and takes `AtTable`."""
 
 
 class Moment(BaseModel):
@@ -57,6 +57,10 @@ class Absence(Moment):
     seats: list[int]
 
 
+class NewDeal(BaseModel):
+    newcomer: str = ""
+
+
 class RaceRequest(Moment):
     slaps: dict[int, SlapRequest] = {}
 
@@ -88,14 +92,17 @@ def look(key: str, at: AtTable, room: InRoom, seat: int | None = None) -> Json:
     table = at.table
     return scene(key, at.view(seat), at.screen) | {
         "mock": room.model.source == "mock" and table.plan.needs_model,
-        "needs_download": bool(table.downloads()),
+        "needs_download": bool(table.downloads()) and not at.screen.guest,
     }
 
 
 @playing.get("/api/games/{key}/pulse")
-def pulse(at: AtTable) -> Json:
+def pulse(key: str, at: AtTable, room: InRoom) -> Json:
     at.game.start_computers()
-    return {"version": at.table.version, "error": at.game.error, "away": at.screen.away}
+    news = {"version": at.table.version, "error": at.game.error, "away": at.screen.away}
+    if at.screen.guest:  # the cause may name the host's files or server
+        return news | {"error": at.game.error and "The big screen says why."}
+    return news | room.seating.news(key, at.game)
 
 
 @playing.post("/api/games/{key}/play")
@@ -119,7 +126,7 @@ def hint(request: Moment, at: AtTable) -> Json:
     return {"move": [offer.move for offer in offers].index(found.action), "reason": found.reason}
 
 
-@playing.post("/api/games/{key}/ideas")
+@playing.post("/api/games/{key}/ideas", dependencies=[Depends(share_the_model)])
 async def ideas(request: Choice, at: AtTable, room: InRoom) -> Json:
     def think() -> Json:
         if room.model.downloads():
@@ -215,16 +222,19 @@ def race(request: RaceRequest, at: AtTable) -> Json:
 
 
 @playing.post("/api/games/{key}/again")
-def again(key: str, at: AtTable, room: InRoom) -> Json:
-    """A new deal for the same players."""
-    if at.screen.guest and (at.screen.away or at.table.waiting.kind != "over"):
+def again(key: str, at: AtTable, room: InRoom, deal: NewDeal | None = None) -> Json:
+    """A new deal for the same players. A newcomer takes a computer's seat, if there is one."""
+    newcomers = [deal.newcomer] if deal and deal.newcomer else []
+    if at.screen.guest and (newcomers or at.screen.away or at.table.waiting.kind != "over"):
         raise ForbiddenError("The next game begins on the big screen.")
     plan = at.table.plan
     voices = {player.voice for player in plan.players if player.voice}
+    names = [plan.names[seat] for seat in plan.people]
+    people = ["" if newcomers and name == "You" else name for name in names] + newcomers
     fresh = new_plan(
         plan.setup.game,
-        people=[plan.players[seat].name for seat in plan.people],
-        players=plan.setup.players,
+        people=people,
+        players=max(plan.setup.players, len(people)),
         options=plan.setup.options,
         deck=plan.setup.deck,
         difficulty=plan.difficulty,
@@ -233,12 +243,17 @@ def again(key: str, at: AtTable, room: InRoom) -> Json:
         games=plan.series.length if plan.series else 1,
         scoring=plan.series.scoring if plan.series else "points",
     )
-    return {"id": room.games.begin(fresh, click=f"after {key}")}
+    following = room.games.begin(fresh, click=f"after {key} {newcomers}")
+    if at.screen.guest:
+        at.game.followed_by = following
+    room.seating.move(key, following)
+    return {"id": following}
 
 
 @router.delete("/api/games/{key}")
 def delete(key: str, room: InRoom) -> Json:
     room.games.delete(key)
+    room.seating.close(key)
     return {}
 
 

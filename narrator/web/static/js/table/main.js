@@ -3,6 +3,7 @@ import { $, button, dots, fill, h } from "../dom.js";
 import { offerDownload } from "../download.js";
 import { drafts } from "../kept.js";
 import { composer, draftedMove, shelveDraft } from "./composer.js";
+import "./devices.js";
 import { celebrate, finale } from "./finale.js";
 import { hideButton } from "./hand.js";
 import { seats } from "./seats.js";

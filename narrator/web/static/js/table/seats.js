@@ -1,5 +1,5 @@
 // The players round the table.
-import { count, h } from "../dom.js";
+import { count, h, icon } from "../dom.js";
 import { face } from "../faces.js";
 import { game } from "./session.js";
 
@@ -13,7 +13,8 @@ export function seats(scene) {
     const active = isActive(scene, seat);
     const thinking = active && scene.waiting.kind === "computer" && !game.trouble;
     return h("li.seat", { class: [active && "active", thinking && "thinking", isOut(scene, seat) && "out"], "aria-current": active },
-      face(player, seat), h("div", h("b", player.name), h("small", standing(scene, seat))));
+      face(player, seat), h("div", h("b", player.name), h("small", game.asleep.includes(seat) ? "not connected" : standing(scene, seat))),
+      !scene.screen.guest && scene.screen.away.includes(seat) && icon("device"));
   });
 }
 

@@ -18,13 +18,16 @@ export const game = {
   revealed: null,
   /** When the server was last heard from. */
   heardAt: -Infinity,
+  /** The seats whose devices have gone quiet. */
+  asleep: [],
   trouble: null,
   draw: () => {},
   onmove: () => {},
   ontrouble: () => {},
+  onpulse: () => {},
 };
 
-const PATIENCE = 15000;
+const PATIENCE = 10000;
 
 let sending = false;
 let requests = 0;
@@ -96,11 +99,15 @@ addEventListener("keydown", (event) => {
 async function check() {
   let trouble = null;
   try {
-    const { version, error, away } = await get(`${path}/pulse`, PATIENCE);
+    const pulse = await get(`${path}/pulse`, PATIENCE);
+    const { version, error, away } = pulse;
+    game.onpulse(pulse);
     if ((version !== game.scene?.version || `${away}` !== `${game.scene.screen.away}`) && !sending) await refresh();
     game.heardAt = performance.now();
     if (error) trouble = { message: error, retry: true };
   } catch (error) {
+    // The seat was taken away, or has gone on to the next deal. The join page knows which.
+    if (error.status === 401) return location.replace("/join");
     trouble = { message: error.message, retry: false };
   }
   if (trouble?.message !== game.trouble?.message) {
