@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise, starmap
 
 from markupsafe import Markup
 
 from narrator.classroom.columns import HOLDS, column_letter, find_columns
 from narrator.classroom.headers import (
+    FILE_HEADERS,
     OUR_HEADERS,
     TEACHER_HEADER,
     find_header,
@@ -15,6 +17,7 @@ from narrator.classroom.headers import (
     header_words,
     is_prose,
     is_sentence,
+    meaning,
     mostly,
     our_columns,
 )
@@ -35,16 +38,22 @@ from rules.cards import MOODS
 
 FORMULA_START = r"\s*[=+\-@＝＋－＠]"
 _GUARD = re.compile(rf"^'(?={FORMULA_START})")
-_WEB_PAGE = re.compile(r"^<(?:p|div|span|h\d)\b.*>$|<br ?/?>", re.IGNORECASE | re.DOTALL)
+_WEB_PAGE = re.compile(
+    r"^<(?:p|div|span|h\d)\b.*>$|<br ?/?>|^[^<]*&(?:nbsp|amp|quot|[lr][sd]quo|#\d+);[^<]*$", re.I | re.DOTALL
+)
 _TYPED_LINE = re.compile(
     r"(?:\d+[.)] )?([^\W\d_a-z][\w'’.-]*(?: [^\W\d_a-z][\w'’.-]*){0,2})"
     rf"(?:[ ,(:–-]+((?i:{'|'.join(MOODS)}))\)?)?(?:: | [-–] )"
 )
 _NO_WORK = re.compile(
-    r"\W*(?:(?:was )?(?:absent|off (?:sick|ill|school)|not (?:in school|handed in|submitted)"
-    r"|no (?:ending|submission|response)|did ?n[o'’]?t (?:submit|hand (?:it )?in))\b(?:\W+\w+){0,5}"
-    r"|(?:abs|away|ill|sick|missing|n/?a|not (?:here|done)|on holiday)(?: today)?"
-    r"(?: ?[-–(:](?:\W*\b\w+){1,3})?)\W*",
+    r"\W*(?:(?:was )?(?:absent(?! \w+ (?:were|was|are|is|had)\b)|off (?:sick|ill|school|poorly)"
+    r"|not (?:in school|(?:yet )?(?:handed in|submitted|completed|finished|started))"
+    r"|no (?:ending|submission|response|work)|did ?n[o'’]?t (?:submit|hand (?:it )?in))\b(?:\W+\w+){0,5}"
+    r"|(?:abs|away|ill|sick|poorly|unwell|missing(?: work)?|n/?a|dnf|tb[cd]|incomplete|unfinished"
+    r"|not (?:here|done|in)|did ?n[o'’]?t (?:finish|do it|attend)|on holiday|left (?:the )?school"
+    r"|(?:at (?:the )?)?(?:dentist|doctor)(?:['’]?s)?|(?:\w+ )?appointment"
+    r"|#(?:ref|value|name|error)|open-ended response)"
+    r"(?: today)?(?: ?[-–(:](?:\W*\b\w+){1,3})?)\W*",
     re.IGNORECASE,
 )
 
@@ -67,7 +76,7 @@ def has_class_header(table: CellTable, options: SheetOptions) -> bool:
 def read_class_table(table: CellTable, name: str, options: SheetOptions) -> Sheet:
     notes = list(table.notes)
     if table.separator and not has_class_header(table, options):
-        table = _typed_list(table) or table
+        table = typed_list(table) or table
     headers, rows = _split_header(table, name, options, notes)
     if ours := our_columns(headers):
         notes.append(
@@ -96,7 +105,8 @@ def read_class_table(table: CellTable, name: str, options: SheetOptions) -> Shee
         in_quotes(header) if header else f"column {column_letter(c)}" for c, header in enumerate(headers)
     ]
     theirs = [c for c in range(len(headers)) if c not in ours]
-    unmarked = [shown[c] for c in theirs if c not in columns.values() and mostly(pupils, c, is_sentence)]
+    unread = [c for c in theirs if c not in columns.values() and headers[c] not in FILE_HEADERS]
+    unmarked = [shown[c] for c in unread if mostly(pupils, c, is_sentence)]
     notes += left_out("column", f"of other writing, as only {shown[columns['ending']]} is marked", unmarked)
     if "name" not in columns:
         notes.append("No column is headed as the names, so pupils are listed by row.")
@@ -115,9 +125,18 @@ def read_class_table(table: CellTable, name: str, options: SheetOptions) -> Shee
     )
 
 
-def _typed_list(table: CellTable) -> CellTable | None:
-    """Lines such as "Ann: The kite fell." or "Ann - sad - The kite fell.", cut into cells."""
+def typed_list(table: CellTable) -> CellTable | None:
+    """Lines such as "Ann: The kite fell." or "Ann - sad - The kite fell.", or a name above each ending."""
     lines = {row.number: table.separator.join(map(str, row.cells)).strip() for row in table.rows}
+    names = [n for n, line in lines.items() if _is_name_line(line)]
+    if len(names) > 1:
+        spans = starmap(range, pairwise([*names, max(lines) + 1]))
+        blocks = [[lines[n] for n in span if n in lines] for span in spans]
+        if sum(len(block) > 1 and is_sentence(block[1]) for block in blocks) * 4 >= len(blocks) * 3:
+            lines = {n: line for n, line in lines.items() if n < names[0]} | {
+                n: f"{block[0].rstrip(':')}: " + "\n".join(block[1:])
+                for n, block in zip(names, blocks, strict=True)
+            }
     found = {number: m for number, line in lines.items() if (m := _TYPED_LINE.match(line[:200]))}
     if len(found) < 2 or 2 * len(found) <= len(lines):
         return None
@@ -126,6 +145,11 @@ def _typed_list(table: CellTable) -> CellTable | None:
         for n, line in lines.items()
     )
     return replace(table, rows=list(rows), separator="")
+
+
+def _is_name_line(line: str) -> bool:
+    found = len(line) < 60 and _TYPED_LINE.fullmatch(f"{line.rstrip(':')}: ")
+    return bool(found and not line.endswith(".") and not line.isupper() and not meaning(found[1])[0])
 
 
 def _split_header(
@@ -204,9 +228,11 @@ def unsigned(text: str, name: str) -> str:
         return text
     whole, first = re.escape(name), re.escape((name.partition(", ")[2] or name).split()[0])
     own = rf"(?:(?:written )?by:? |from |name: ?)?(?:{whole}|{first})"
-    signature = rf"\A{own}\.?\n|\A{whole} ?: |(?:\n[-–~ ]*|(?<=[.!?]) [-–~] ?){own}\.?\Z|(?<=[.!?]) {own}\Z"
-    byline = rf" (?:written )?by (?:{whole}|{first})$"
-    return re.sub(f"{signature}|{byline}", "", text, flags=re.IGNORECASE | re.MULTILINE).strip() or text
+    own += r"(?:,? \(?(?:aged? |class |year |y)?\d{1,2}[a-z]{0,2}\)?)?"  # "Ann Lee, age 8"
+    above = rf"\A{own}\.?\n|\A(?:{whole}|{first})(?: ?:| [-–]) |\Amy name is {own}[.!]\s"
+    below = rf"(?:\n[-–~ ]*|(?<=[.!?]) [-–~] ?){own}\.?\Z|(?<=[.!?]) (?:{own}|\({own}\))\Z"
+    byline = rf" (?:written )?by {own}$|(?<=[.!?]) (?:written )?by {own}\.$"
+    return re.sub(f"{above}|{below}|{byline}", "", text, flags=re.IGNORECASE | re.MULTILINE).strip() or text
 
 
 def _row(

@@ -24,6 +24,8 @@ OUR_HEADERS = (
     "Narrator private note",
     "Narrator ending column",
 )
+FILE_HEADERS = ("File", "Rest of the file")
+"""The columns that are added to a class of pupils' own files."""
 _OUR_KEYS = {"verdict", "mood", "confidence", "reason", "tip", "model"}
 _OUR_OTHER_KEYS = {"judge verdict", "private look", "private words"}
 _HEADER_WITHIN_ROWS = 30
@@ -36,10 +38,12 @@ _PUPIL = (
     r"pupils?|students?|child|children|learners?|kids?|authors?|writers?|eleve|alumn[oa]|schuler|leerling"
 )
 _NAME = r"names?|(?:first|last|full|sur|fore|nick|vor|nach)name|nom|prenom|nombre|apellidos?|nome|naam"
+_NOT_THE_PUPIL = r"partner|buddy|friend|hero|heroine|villain|pet|device|story|book"
 _TASK = (
     r"(?<!you )(?:write|finish|continue|complete)\b(?!.*\bname\b).*\b(?:end|ending|story)"
     r"|^(?:can you write|type(?! of\b))\b(?!.*\bname\b).*\b(?:end|ending|story)"
     r"|how (?:does|did|will|do you think) (?!you ).*\b(?:ends?|finish)|happen(?:s|ed)? (?:next|at the end)"
+    r"|how (?:it|(?:the|your) story) (?:ends|finishes)"
 )
 _OPINION = (
     r"^(?:did|do|does|was|were|is|are|would|have|why)|enjoy(?:ed)?|you (?:like|think|find|learn)|favou?rite"
@@ -67,6 +71,7 @@ _MEANINGS: tuple[tuple[str, Role | None, int], ...] = (
         1,
     ),
     (r"teacher|parent|guardian|school|class|group|file|character|team|table|age|year|gender", None, 0),
+    (rf"name of (?:the |your )?(?:{_NOT_THE_PUPIL})|(?:{_NOT_THE_PUPIL})(?: s)? name", None, 0),
     (r"id|number|no|e ?mail|username|user|initials", "name", 2),
     (r"story|stories", "story", 1),
     (_NAME, "name", 0),

@@ -18,7 +18,8 @@ _LABEL = (
     r"|(?P<card>(?:(?:my|your) )?(?:end(?:ing)? )?card|mood|type of ending)"
     r"|(?P<ending>(?:(?:my|your|the|story) )?ending|(?:my |your )?answer)"
     r"|(?P<story>(?:the )?story so far|(?:story )?(?:opening|starter|beginning))"
-    r"|date|class|year|group|title|task|lo|walt|teacher|(?:teacher(?:['’]s)? )?(?:comments?|feedback)"
+    r"|date|class|year|group|title|task|lo|walt|word count"
+    r"|teacher|(?:teacher(?:['’]s)? )?(?:comments?|feedback)"
 )
 _FIELD = re.compile(rf"\b(?:{_LABEL})(?: *[:=]| *_+| *\t| [-–] )", re.IGNORECASE)
 # Only the cards' printed names: Joy and Hope are pupils.
@@ -32,8 +33,29 @@ _NOT_A_NAME = re.compile(
 _TITLE = re.compile(
     r"\b(?:worksheet|homework|endings|(?:story|my|an) ending|(?:year|grade|class) \d)", re.IGNORECASE
 )
-# How Canvas and Moodle name what is handed in.
-_HANDED_IN = re.compile(r"([a-z-]+)(?:_(?:late|LATE))?_\d+_(?:\d+_.*|text)|(.+?)_\d+_assignsubmission.*")
+# How Canvas, Moodle and Blackboard name what is handed in.
+_HANDED_IN = re.compile(
+    r"([a-z-]+)(?:_(?:late|LATE))?_\d+_(?:\d+_.*|text)|(.+?)_\d+_assignsubmission.*|.+_(.+)_attempt_\d{4}-.*"
+)
+_MONTH = (
+    r"(?:(?:jan|febr?)(?:uary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|oct(?:ober)?"
+    r"|(?:sept?|nov|dec)(?:ember)?)"
+)
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_DATE = rf"(?:\w+day,? (?:the )?)?(?:{_DAY} (?:of )?{_MONTH}|{_MONTH} {_DAY}|\d\d?[./-]\d\d?[./-]\d+)"
+_PERSON = r"(?!(?i:class|year|grade|room)\b)[^\W\d_a-z][^\W\d_]*(?:[ '’-][^\W\d_a-z][^\W\d_]*){0,3}?"
+# What pupils put at the top of the page in their own way, and the same with a label.
+_UNLABELLED = [
+    (re.compile(line), labelled)
+    for line, labelled in (
+        (rf"(?i)({_DATE}(?:,? \d{{4}})?)", r"Date: \1"),
+        (rf"(?i)my (?:end )?card (?:is|was) {_MOOD}[.!]?", r"Card: \1"),
+        (rf"(?i)i (?:had|got) (?:the|a) {_MOOD} card[.!]?", r"Card: \1"),
+        (rf"(?:Name|My name is) ({_PERSON})\.?", r"Name: \1"),
+        (rf"({_PERSON})[ ,(–-]+((?i:class |year |y)\d\w?|\d[A-Z]{{1,2}})\)?", r"\1\nClass: \2"),
+        (rf"({_PERSON})(?:, | [-–] | \()(?i:{_MOOD})\)?", r"\1\nCard: \2"),
+    )
+]
 
 
 class PupilWork(NamedTuple):
@@ -57,7 +79,7 @@ def _likeness(text: str) -> int:
 
 def _name_and_card(part: str) -> tuple[str, str]:
     if handed_in := _HANDED_IN.fullmatch(part):
-        return handed_in[1] or handed_in[2], ""
+        return handed_in[handed_in.lastindex or 0], ""
     part = cell_text(part.replace("_", " "))
     for pattern in (
         f"(?P<name>){_MOOD}",
@@ -105,9 +127,15 @@ def _fields(line: str) -> list[tuple[str, str]]:
     return [(label, value) for label, value in cleaned if value or label not in ("", "other")]
 
 
+def _labelled(line: str) -> str:
+    found = ((pattern.fullmatch(line.strip()[:200]), labelled) for pattern, labelled in _UNLABELLED)
+    return next((match.expand(labelled) for match, labelled in found if match), line)
+
+
 def _lines(text: str) -> Iterator[str]:
     """A box with its labels above its values is read as if they stood side by side."""
-    lines = iter(text.split("\n"))
+    top = text.strip("\n").split("\n")
+    lines = iter("\n".join([*map(_labelled, top[:6]), *top[6:]]).split("\n"))
     for line in lines:
         labels = [cell.strip(" :") for cell in line.split("\t")]
         if len(labels) < 2 or not all(re.fullmatch(_LABEL, label, re.IGNORECASE) for label in labels):

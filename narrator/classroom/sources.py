@@ -8,8 +8,8 @@ from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from narrator.classroom.class_tables import has_class_header, read_class_table, separator_fit
-from narrator.classroom.headers import guess_headers
+from narrator.classroom.class_tables import has_class_header, read_class_table, separator_fit, typed_list
+from narrator.classroom.headers import FILE_HEADERS, guess_headers, meaning
 from narrator.classroom.pupil_files import PupilWork, labelled_pupils, names_and_cards, read_work
 from narrator.classroom.sheet import ChoiceNeeded, Sheet, SheetOptions, counted, in_quotes, left_out
 from narrator.errors import UserError
@@ -17,6 +17,7 @@ from narrator.files import (
     MAX_ROWS,
     CellTable,
     TableRow,
+    WordFile,
     cell_text,
     check_size,
     decode,
@@ -29,7 +30,7 @@ from rules.cards import MOODS
 
 _Files = Mapping[PurePosixPath, Callable[[], bytes]]
 _PUPIL_FILES = (".txt", ".docx")
-_HEADERS = ("Name", "Card", "Ending", "Story so far", "File", "Rest of the file")
+_HEADERS = ("Name", "Card", "Ending", "Story so far", *FILE_HEADERS)
 
 
 def read_sheet(path: Path | str, options: SheetOptions | None = None) -> Sheet:
@@ -50,7 +51,8 @@ def read_upload(data: bytes, filename: str, options: SheetOptions | None = None)
     tables = read_tables(data, name, fit=partial(separator_fit, options=options))
     kind = file_kind(data, name)
     if kind == "word":
-        by_pupil = not any(_is_class_table(table, options) for table in tables)
+        tables = _class_tables(read_word(data, name), options)
+        by_pupil = not tables
     else:
         headless = kind == "text" and not has_class_header(tables[0], options)
         by_pupil = headless and labelled_pupils(decode(data, name)) > 0
@@ -83,6 +85,18 @@ def _with_cards(sheet: Sheet, options: SheetOptions) -> Sheet:
         note = f"Rows with a card of their own keep it; {options.card} is used for the rest."
         return replace(sheet, notes=(*sheet.notes, note))
     return sheet
+
+
+def _class_tables(word: WordFile, options: SheetOptions) -> list[CellTable]:
+    """Those of a Word file that a teacher has gathered the whole class in, as tables or as a typed list."""
+    if any(_is_class_table(table, options) for table in word.tables):
+        return word.tables
+    lines = [TableRow(n, (line,)) for n, line in enumerate(word.text.split("\n"), 1) if line.strip()]
+    listed = not word.tables and not labelled_pupils(word.text) and typed_list(CellTable(lines))
+    names = [row.text(0) for row in listed.rows if row.text(0)] if listed else []
+    # In a pupil's play script the same speakers come again, and a worksheet's labels are no names.
+    is_class = len(set(names)) == len(names) > 2 and not any(meaning(name)[0] for name in names)
+    return [listed] if listed and is_class else []
 
 
 def _is_class_table(table: CellTable, options: SheetOptions) -> bool:

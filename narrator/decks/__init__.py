@@ -85,13 +85,16 @@ def _read(reader: ListReader, data: bytes, name: str) -> None:
     # Before any costly work. Pictures may be large, and a spreadsheet may end in many empty rows.
     if kind == "text" and len(re.sub(rb";base64,[\w+/=]+", b"", data.rstrip(b" \t\r\n,;\0"))) > _MAX_TEXT:
         raise too_many_words(name)
-    text = (read_word(data, name).text if kind == "word" else decode(data, name)).rstrip(" \t\n,;")
+    word = read_word(data, name) if kind == "word" else None
+    text = (word.text if word else decode(data, name)).rstrip(" \t\n,;")
     if text.count("\n") > _MAX_LINES or (kind == "word" and len(text) > _MAX_TEXT):
         raise too_many_words(name)
     if re.match(r"\s*<(?:!doctype|html|\?xml)", text, re.IGNORECASE):
         raise UserError(f"{name} is a web page, not a word list. Put one word on each line.")
     if name.lower().endswith(".toml") or "[[cards]]" in text or JSON_START.match(text):
         reader.title, reader.found = read_document(text, reader.file)
+    elif word:
+        reader.read_word(word)
     else:
         reader.read_text(text)
     reader.notes += filter(None, [encoding_note(data, name)] if kind == "text" else [])

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
-from narrator.english import base_forms, forms, verb_form, zipf
+from narrator.english import DETERMINERS, base_forms, forms, verb_form, zipf
 from rules.cards import Card, CardKind, PartOfSpeech
 from rules.deck import standard_deck
 
@@ -42,10 +42,14 @@ _ABSTRACT_ENDING = re.compile(r".{3,}(?:ness|dom|ism|hood|(?<![ert])ship|ity|[ae
 _AFTER_A_VERB = r"up|down|in|out|on|off|away|over|back|after|around|for|(?:an?|the) \w+"
 _GRAMMAR = """
     about above across after again against although always among because before behind below beneath beside
-    between during either even ever here if inside just maybe never now often once only outside quite rather
-    seldom since sometimes soon than that their then there these they those though through today together
+    between during even ever here if inside just maybe never now often once only outside quite rather
+    seldom since sometimes soon than that then there they though through today together
     tomorrow too towards under unless until very what when where whether which while who whose why with
-    without yesterday you your could should would
+    without yesterday you could should would shall must might cannot
+    a an the and but or nor so as at by for from in into of off on onto to up upon via despite except
+    i me we us ours he him she her hers it them theirs yours whom none no not yes please
+    myself yourself himself herself itself ourselves themselves
+    anybody anyone anything everybody everyone everything nobody nothing somebody someone something
 """.split()  # noqa: SIM905
 
 
@@ -106,13 +110,18 @@ def _possible_parts(name: str) -> list[PartOfSpeech]:
     """The likeliest first, by how often the word's other forms are written."""
     word, *rest = name.lower().split()
     known = base_forms(word)
+    if not rest and word in DETERMINERS:
+        return ["adjective"]
+    if not rest and (word in _GRAMMAR or re.search(r"n['’]t$|['’](?:m|re|ve|ll|d)$", word)):
+        return ["adverb"]  # like one, it takes no article and never changes
+    if word == "does":
+        return ["verb"]
     if rest:
         return ["verb"] if "verb" in known and re.fullmatch(_AFTER_A_VERB, " ".join(rest)) else ["noun"]
     if not known:
-        is_grammar = word in _GRAMMAR or (word.endswith("ly") and name.islower())
-        return [
-            "adverb" if is_grammar else "adjective" if re.search("..(ful|ous|less|able)$", word) else "noun"
-        ]
+        if word.endswith("ly") and name.islower():
+            return ["adverb"]
+        return ["adjective" if re.search("..(ful|ous|less|able)$", word) else "noun"]
     base = known.get("verb", word)
     plural = _share(word, *forms(word, "noun")[1:]) if known.get("noun") == word else 1
     pasts = (verb_form(base, "past"), verb_form(base, "participle"))
@@ -145,7 +154,7 @@ def _possible_parts(name: str) -> list[PartOfSpeech]:
         else 0.5,
         "adverb": 1.3 if (word.endswith("ly") and "adjective" not in known) else 0.4,
     }
-    return ["adverb"] if word in _GRAMMAR else sorted(known, key=scores.__getitem__, reverse=True)
+    return sorted(known, key=scores.__getitem__, reverse=True)
 
 
 def _is_our_noun(word: str) -> bool:

@@ -48,7 +48,8 @@ _KINDS: dict[CardKind, str] = {
 }
 _PARTS: dict[PartOfSpeech, str] = {
     "noun": r"(?:\w+ ){0,2}noun|n|naming",
-    "verb": r"(?:\w+ ){0,2}verb|vb?|doing|(?:past|present) tense",
+    "verb": r"(?:\w+ ){0,2}verb|vb?|doing|infinitive|base form|simple past"
+    r"|(?:past|present) (?:tense|simple|participle)",
     "adjective": r"(?:\w+ ){0,2}adjective|adj|describing",
     # Like adverbs, these take no article and never change.
     "adverb": r"(?:\w+ ){0,2}adverb(?:ial)?|adv"

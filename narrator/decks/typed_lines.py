@@ -18,16 +18,19 @@ _BULLET = re.compile(
     r"|[(#]?\d+(?:\s*[.):]+\s*|\s*[-–—]\s+|[-–—](?=[^\W\d])(?!year)|\s*$)|\(?[a-z][.)]\s+|[oØü]\t)+"
 )
 _SKIPPED = re.compile(r"\s*(?:#(?![,;\t\d])|//|```).*|[\s|:]*[-=_*]{3}[-=_*\s|:]*")
-_MEANING = re.compile(r"\s+[-–=]+>?\s*|[-–:]\s+|\s*[—=→]\s*")
+_MEANING = re.compile(r"\s+[-–=]+>?\s*|[-–:]\s+|\s*[—=→]\s*|\s+/\s+")
+_PRONUNCIATION = re.compile(r"\s+/[^\s/][^/]*/(?=\s|$)")
 _BRACKETS = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]")
 _FORM_FIELD = re.compile(
     r"(?:name|date|class|teacher|score|due|test(?: date| day)?)(?::.*|\s*_{2}.*)", re.IGNORECASE
 )
 _INSTRUCTION = re.compile(
     r".*(?:\b(?:(?:mon|tues|wednes|thurs|fri)day|tests?|homework|please|practi[cs]e|learn|due)\b|\d\w*\b).*"
-    r"|(?:\S+ ){4}.*|.*[!?]|(?:\S+ ){2}.*\.",
+    r"|(?:\S+ ){4}.*|.*[!?]|(?:\S+ ){2}.*\.|(?:mrs?|ms|miss|dr)\.? .+",
     re.IGNORECASE,
 )
+_DAY = re.compile(r"(?:mon|tues|wednes|thurs|fri)day", re.IGNORECASE)
+_SECTION = re.compile(r"bonus|challenge|extension|extra|revision|core|easy|medium|hard(?:er)?", re.IGNORECASE)
 _LINKING = re.compile(r"\b(?:an?|the|of|and|in|is|to)\b", re.IGNORECASE)
 
 
@@ -41,6 +44,28 @@ def without_comments(text: str) -> tuple[str, list[str]]:
             is_title = not group(label) and not title and not any(map(str.strip, lines[:at]))
             title, lines[at] = label if is_title else title, f"{label}:" if group(label) else ""
     return title, ["" if _SKIPPED.fullmatch(line) else line for line in lines]
+
+
+def one_entry_a_line(text: str) -> str:
+    """Flash cards are exported all on one line, and copied with each meaning below its word."""
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    entries = lines[0].strip(";").split(";") if len(lines) == 1 else []
+    pairs = [re.split(r",|\t| - ", entry, maxsplit=1) for entry in entries]
+    if len(pairs) > 3 and all(pair[1:] for pair in pairs) and _mostly_phrases([pair[1] for pair in pairs]):
+        return "\n".join(map("\t".join, pairs))
+    title, terms, meanings = (
+        lines[: len(lines) % 2],
+        lines[len(lines) % 2 :: 2],
+        lines[len(lines) % 2 + 1 :: 2],
+    )
+    is_plain = not any(re.search(r"[,;:\t]| - ", term) or group(term) for term in terms)
+    if len(terms) > 3 and is_plain and _mostly_phrases(meanings) and not _mostly_phrases(terms, 0.25):
+        return "\n".join([*title, *map("{}\t{}".format, terms, meanings)])
+    return text
+
+
+def _mostly_phrases(texts: list[str], share: float = 0.7) -> bool:
+    return sum(" " in _BULLET.sub("", text.strip()) for text in texts) > share * len(texts)
 
 
 def split_lines(lines: list[str]) -> Rows:
@@ -80,6 +105,11 @@ def _cells(line: str, glossary: bool, few_lines: bool) -> list[str]:
         return line.split("\t")
     # "Animals: cat, dog, hen" is three words, where "cat: a small pet" is one.
     label, colon, rest = line.partition(": ")
+    first, *dashed = re.split(r" [-–—/] ", line)
+    if dashed and "part_of_speech" in group(first) and not glossary:
+        label, colon, rest = first, ":", ", ".join(dashed)
+    elif few_lines and len(dashed) > 2 and not colon:
+        return [first, *dashed]
     items = re.split("[,;]", rest)
     listed = len(items) > 2 and all(len(item.split()) <= 3 for item in items)
     if colon and (("," not in label and listed and not glossary) or (group(label) and not glossary)):
@@ -112,12 +142,18 @@ def _is_remark(text: str) -> bool:
 
 def word_fields(cell: str) -> dict[str, str]:
     """ "2. lava (noun) - melted rock" gives the name, the part of speech and the meaning."""
+    cell = _PRONUNCIATION.sub("", cell)
     cell = re.sub(r"(?<=\w) (n|v|adj|adv)\.(?: +[-–:]? *(?=\w)|$)", r" (\1) - ", cell)  # as in a dictionary
     name, *rest = _MEANING.split(_BULLET.sub("", cell), maxsplit=1)
     if "(" in name and ")" not in name:
         name, rest = _BULLET.sub("", cell), []
+    # Spelling lists give two words at once: "accident(ally)", "eight/eighth".
+    if (ending := re.fullmatch(r"(\w{3,})\((s|es|e?d|ing|(?:al)?ly|ion|ful|er)\)", name)) is not None:
+        name = f"{ending[1]}/{ending[1]}{ending[2]}"
     name, *asides = _BRACKETS.split(name)
     fields = {"name": re.sub(r"\s*(?:_{2,}|\.{4,}).*", "", name)}
+    if pair := re.fullmatch(r"([a-z]{2,})/([a-z/]{2,})\s*", name, re.IGNORECASE):
+        fields = {"name": pair[1], "other_names": pair[2]}
     for aside in filter(None, map(str.strip, [*asides, *rest])):
         said = group(aside)
         fields |= said if said and "kind" not in said else {"meaning": aside, **said}
@@ -141,6 +177,12 @@ def sift(rows: Rows) -> tuple[Rows, list[tuple[int, str]]]:
         if in_lower_case and is_compact and after_gap[at] and not after_gap[at + 1] and name[:1].isupper()
     }
     topics = topics if 0 in topics and len(topics) > 1 else set()
+    # Days that are to be spelt stand together, and days that are headings stand apart.
+    days = {at for at, name in enumerate(names) if _DAY.fullmatch(name)}
+    if len(days) > 2 and min(days) < 3 and not any({at + 1, at + 2} & days for at in days):
+        topics |= days
+    if in_lower_case:
+        topics |= {at for at, name in enumerate(names) if name[:1].isupper() and _SECTION.fullmatch(name)}
     kept: Rows = []
     left_out = []
     for at, ((number, cells), first, name) in enumerate(zip(rows, firsts, names, strict=True)):

@@ -5,10 +5,17 @@ from collections.abc import Callable, Iterator
 from pathlib import PurePath
 
 from narrator.decks.listed_words import EMOJI, MAX_WORDS, field, group, is_unused, too_many_words
-from narrator.decks.typed_lines import Rows, sift, split_lines, without_comments, word_fields
+from narrator.decks.typed_lines import (
+    Rows,
+    one_entry_a_line,
+    sift,
+    split_lines,
+    without_comments,
+    word_fields,
+)
 from narrator.english import base_forms
 from narrator.errors import UserError
-from narrator.files import MAX_COLUMNS, CellTable, read_separated
+from narrator.files import MAX_COLUMNS, CellTable, WordFile, read_separated
 
 _IMAGE = re.compile(r"data:.*|.*\.(?:png|jpe?g|gif|webp|svg)", re.IGNORECASE)
 MAX_ROWS = 3 * MAX_WORDS
@@ -25,6 +32,7 @@ class ListReader:
 
     def read_text(self, text: str) -> None:
         self.title, lines = without_comments(text)
+        lines = one_entry_a_line("\n".join(lines)).split("\n")
         is_table = self.file.suffix.lower() in (".csv", ".tsv")
         self._unit = "row" if is_table else "line"
         if max(len(re.findall(r"[,;\t]\s*\w", line)) for line in lines) < MAX_COLUMNS:
@@ -38,6 +46,20 @@ class ListReader:
             ):
                 return self.read_table(table)
         return self._read(split_lines(lines))
+
+    def read_word(self, word: WordFile) -> None:
+        """Its text is read as if typed, unless a cell holds a list of its own."""
+        mats = [table for table in word.tables if _is_word_mat(_rows(table))]
+        for table in mats:
+            self.read_table(table)
+        if not mats:
+            return self.read_text(word.text.rstrip())
+        cells = {
+            line for table in mats for row in table.rows for cell in row.texts for line in cell.split("\n")
+        }
+        lines = filter(None, (" ".join(line.split()) for line in re.split(r"[\t\n]", word.text)))
+        self.notes += [f"Left out, as it is not in the table: “{x[:60]}”" for x in lines if x not in cells]
+        return None
 
     def read_table(self, table: CellTable) -> None:
         self.notes += table.notes
@@ -56,6 +78,7 @@ class ListReader:
         else:
             kept, left_out = sift([row for n, row in enumerate(rows) if n != at])
             found = list(self._without_headings(kept))
+            self.notes += _doubts([fields["name"] for _, fields in found])
         if left_out and not self.title and left_out[0][0] == rows[0][0] and "__" not in left_out[0][1]:
             self.title = left_out.pop(0)[1].rstrip(":")
         self.notes += [f"Left out {self._unit} {number}: “{text[:60]}”" for number, text in left_out]
@@ -65,8 +88,9 @@ class ListReader:
         if _are_groups(_filled(headings)):
             for number, row in rows:
                 for heading, cell in zip(headings, row, strict=False):
-                    if heading and cell:
-                        yield number, {**group(heading), **word_fields(cell)}
+                    for word in _filled(re.split(r"\n|,(?![^()]*\))", cell) if _is_many(cell) else [cell]):
+                        if heading:
+                            yield number, {**group(heading), **word_fields(word.strip())}
             return
         fields = [field(heading) for heading in headings]
         unknown = [n for n, heading in enumerate(headings) if not fields[n] and not is_unused(heading)]
@@ -122,12 +146,27 @@ class ListReader:
                     yield number, {**label, **(beside if len(wordy) == 1 else {}), **fields}
 
 
+def _doubts(names: list[str]) -> list[str]:
+    """What cannot be told from the list itself."""
+    if len(names) > 3 and len({len(name.split()) for name in names}) == 1 and " " in names[0]:
+        return [f"Each line made one card, such as “{names[0]}”. Put commas between separate words."]
+    capitals = [name for name in names if name.istitle() and base_forms(name.lower())]
+    if len(names) > 7 and capitals == names[:1] and all(name.islower() for name in names[1:]):
+        return [f"“{names[0]}” was read as a word. If it is the title, remove its card."]
+    return []
+
+
 def _rows(table: CellTable) -> Rows:
     return [(row.number, list(row.texts)) for row in table.rows if any(row.texts)]
 
 
 def _filled(row: list[str]) -> list[str]:
     return [cell for cell in row if cell]
+
+
+def _is_many(cell: str) -> bool:
+    """A word mat has all its nouns in one cell."""
+    return "\n" in cell or "meaning" not in word_fields(cell)
 
 
 def _is_even(table: CellTable) -> bool:
@@ -140,12 +179,18 @@ def _are_groups(cells: list[str]) -> bool:
     return len(cells) > 1 and all(map(group, cells)) and len({"colour" in group(c) for c in cells}) == 1
 
 
+def _is_word_mat(rows: Rows) -> bool:
+    return len(rows) > 1 and _are_groups(_filled(rows[0][1])) and any("\n" in cell for cell in rows[1][1])
+
+
 def _heading_row(rows: Rows) -> int | None:
     for at, (_, row) in enumerate(rows[:10]):
         cells = _filled(row)
         if len(cells) == 1:
             # Further down a plain list, "name" or "card" is one of the words.
             if re.fullmatch(r"[a-z ]+", cells[0], re.IGNORECASE) and field(cells[0]) == "name":
+                if any(len(_filled(row)) > 1 and field(row[0]) == "name" for _, row in rows[at + 1 : 10]):
+                    continue  # it is the title over a table
                 return at if sum(number < rows[at][0] for number, _ in sift(rows)[1]) == at else None
         elif any(cell.isdigit() or EMOJI.fullmatch(cell) for cell in cells):
             continue

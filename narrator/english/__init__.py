@@ -1,6 +1,7 @@
 """English as the games need it: a word's forms, a card's names, a child's spelling, and reading levels."""
 
 from narrator.english.card_names import (
+    DETERMINERS,
     any_of,
     is_meant,
     is_named,
@@ -27,6 +28,7 @@ from narrator.english.spelling import (
 )
 
 __all__ = [
+    "DETERMINERS",
     "LIMITS",
     "SMALL_WORDS",
     "Level",

@@ -9,6 +9,13 @@ from narrator.english.spelling import SMALL_WORDS, could_spell, is_shaky
 from rules.cards import Card, PartOfSpeech
 
 _WORD = re.compile(r"[^\W\d_]+")
+DETERMINERS = frozenset(
+    """my your his its our their this these those all any both each every few many much more most some such
+    another other either neither one two three four five six seven eight nine ten eleven twelve twenty thirty
+    forty fifty
+    """.split()  # noqa: SIM905
+)
+"""A dictionary may call these adjectives, but nothing "seems" them."""
 
 
 @lru_cache(maxsize=1024)
@@ -66,9 +73,9 @@ def stock_clause(card: Card, who: str = "they") -> str:
     part = part_of_speech(card)
     if part == "noun":
         return f"{who} {'thought about' if card.phrase == card.name else 'saw'} {phrase(card)}"
-    if part == "adjective":
+    if part == "adjective" and card.name.lower() not in DETERMINERS:
         return f"it all seemed {card.name}"
-    if part == "adverb":
+    if part != "verb":
         is_manner = card.name.endswith("ly")
         return f"{who} went on {card.name}" if is_manner else f"{who} said “{card.name}”"
     if card.name.lower() == verb_form(card.name, "base"):

@@ -36,6 +36,12 @@ EXPORTS = {
         'Participant 7,{} {},Submitted for grading,"<p dir=""ltr""><b>{}</b><br></p>",',
     ),
     "a signature": ("Name,Ending", '{0} {1},"{2}\nBy {0} {1}"'),
+    "a signature with an age": ("Name,Ending", "{0} {1},{2} By {0} {1} age 8"),
+    "a signature in brackets": ("Name,Ending", "{0} {1},{2} ({0} {1})"),
+    "a name and class on top": ("Name,Ending", '{0} {1},"{0} {1} 3B\n{2}"'),
+    "an introduction": ("Name,Ending", "{0} {1},My name is {0}. {2}"),
+    "other names": ("Partner's name,Name of your story,Pupil,Tell us how it ends", "Al,Kites,{} {},{}"),
+    "a web page's spaces": ("Name,Ending", "{} {},{}&nbsp;"),
     "a tick for handing in": ("Name,Ending,Check", "{} {},{},x"),
 }
 
@@ -48,9 +54,54 @@ def test_a_form_gives_its_pupils(read, header, line):
     assert not any(row.teacher or row.problem for row in sheet.rows)
 
 
-@pytest.mark.parametrize("line", ["{0}: {2}", "{0} - {1} - {2}", "1. {0} ({1}): {2}", "{0},{2}"])
+@pytest.mark.parametrize(
+    "line", ["{0}: {2}", "{0} - {1} - {2}", "1. {0} ({1}): {2}", "{0},{2}", "{0}\n{2}\n"]
+)
 def test_names_in_a_typed_list_stay_out_of_the_endings(pupils, line):
     assert pupils("\n".join(line.format(*pupil) for pupil in TWO), "typed.txt", card="sad") == TWO
+
+
+@pytest.mark.parametrize("form", ["{0}: {2}", "{0}\n{2}"])
+def test_a_class_typed_into_one_word_file(pupils, word_file, form):
+    three = [*TWO, ("Jo Li", "sad", "Nobody ever saw it again.")]
+    lines = "\n".join(form.format(*pupil) for pupil in three).split("\n")
+    body = "".join(f"<p><r><t>{line}</t></r></p>" for line in lines)
+    assert pupils(word_file(body), "3B.docx", card="sad") == three
+
+
+def test_a_play_script_is_one_pupils_work(pupils, word_file):
+    lines = [f"{who}: {LOST}" for who in ("Kit", "Gran", "Owl", "Kit")]
+    body = "".join(f"<p><r><t>{line}</t></r></p>" for line in lines)
+    assert pupils(word_file(body), "Ida Moss.docx", card="sad") == [("Ida Moss", "sad", "\n".join(lines))]
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Tuesday 12th January 2026\nIda Moss, Class 3B\nCard - sad",
+        "Ida Moss 3B\nMy card was sad.",
+        "Name Ida Moss\n12/1/26\nI got the sad card.",
+        "Year 3B\nIda Moss - sad\nWord count: 6",
+    ],
+)
+def test_a_heading_in_a_pupils_own_way_is_not_judged(top):
+    files = {
+        "3B/ida.txt": f"{top}\n{LOST}".encode(),
+        "3B/task_rnair_attempt_2026-01-12-10-00-00.txt": b"Lost.",
+    }
+    sheet = read_dropped(files, SheetOptions(card="happy"))
+    assert [(r.name, r.card, r.text) for r in sheet.rows] == [TWO[0], ("rnair", "happy", "Lost.")]
+
+
+@pytest.mark.parametrize(
+    ("cell", "is_note"),
+    [
+        *((note, True) for note in ("DNF", "No work handed in", "at the dentist", "(left school)", "#REF!")),
+        *((ending, False) for ending in ("Absent friends were never seen again.", "Away she flew.")),
+    ],
+)
+def test_a_teachers_note_is_told_from_an_ending(read, cell, is_note):
+    assert bool(read(f"Name,Card,Ending\nIda,sad,{cell}\n").rows[0].problem) == is_note
 
 
 def test_a_header_that_is_belied_by_its_cells_is_asked_about(read):

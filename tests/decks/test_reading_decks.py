@@ -1,12 +1,15 @@
 """The same words, written in the ways that teachers write them."""
 
+import io
 import json
 import re
+import zipfile
 from pathlib import Path
 
 import pytest
 
 from narrator.decks import build_deck, read_words
+from narrator.english import mention, stock_clause
 from narrator.errors import UserError
 
 WORDS = ["volcano", "lava", "café", "island", "scientist", "helicopter", "map", "tent", "rope"]
@@ -72,6 +75,16 @@ FORMS = {
     + "rope",
     "flash-cards.txt": each("{word}\ta hot thing"),
     "dictionary.txt": each("{word} n. a hot thing"),
+    "cards-on-one-line.txt": each("{word},a hot thing").replace("\n", ";"),
+    "meaning-below.txt": each("{word}\nit is hot, or not\n"),
+    "slashes.txt": each("{word} / un mot"),
+    "pronounced.txt": each("{word} /wɜːd/ n. a hot thing"),
+    "dashes-between.txt": " - ".join(WORDS),
+    "dashed-label.txt": f"Nouns - {', '.join(WORDS)}",
+    "days.txt": "Monday\n" + LIST.replace("island", "Tuesday\nisland").replace("map", "Friday\nmap"),
+    "bonus.txt": LIST.replace("tent", "Bonus\ntent"),
+    "signed.txt": LIST + "\nMr Hill",
+    "look-cover-write.txt": "Spellings\nWord\tLook\tCover\tWrite\n" + each("{word}\t\t\t"),
     "keyed.toml": each('[cards."{word}"]\nemoji = "🌋"'),
 }
 
@@ -79,6 +92,50 @@ FORMS = {
 @pytest.mark.parametrize("name", FORMS)
 def test_every_form_gives_the_same_words(name):
     assert list(pictures(FORMS[name], name)) == WORDS
+
+
+def test_days_that_stand_together_are_words():
+    assert len(pictures("Monday\nTuesday\nFriday\n" + LIST, "days.txt")) == 3 + len(WORDS)
+
+
+def test_two_words_in_one_entry_make_one_card():
+    cards = pictures(LIST + "occasion(ally)\nwoman/women", "list.txt")
+    assert (cards["occasion"].other_names, cards["occasion"].meaning) == (("occasionally",), "")
+    assert cards["woman"].other_names == ("women",)
+
+
+def test_a_table_of_verb_forms_has_no_card_for_its_headings():
+    cards = read_words(b"Infinitive,Past simple\nfly,flew\nring,rang\n", "verbs.csv").cards()
+    assert [(c.name, c.part_of_speech) for c in cards] == [
+        (w, "verb") for w in ("fly", "flew", "ring", "rang")
+    ]
+
+
+def test_a_word_mat_has_a_list_in_each_cell():
+    def row(*cells):
+        lines = ("".join(f"<p><r><t>{word}</t></r></p>" for word in cell.split()) for cell in cells)
+        return f"<tr>{''.join(f'<tc>{cell}</tc>' for cell in lines)}</tr>"
+
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        table = row("Nouns", "Verbs") + row("mast deck", "sail row")
+        archive.writestr("word/document.xml", f"<document><tbl>{table}</tbl></document>")
+    parts = {card.name: card.part_of_speech for card in read_words(data.getvalue(), "mat.docx").cards()}
+    assert parts == {"mast": "noun", "deck": "noun", "sail": "verb", "row": "verb"}
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"), [("Pirates\n" + LIST, "“Pirates”"), (each("{word} cat"), "“volcano cat”")]
+)
+def test_what_the_list_cannot_settle_is_pointed_out(text, doubt):
+    (note,) = read_words(text.encode(), "list.txt").notes
+    assert doubt in note
+
+
+@pytest.mark.parametrize("word", ["every", "his", "she", "everybody", "don't", "seven"])
+def test_a_small_word_of_grammar_is_only_ever_quoted(word):
+    card = pictures(LIST + word, "list.txt")[word]
+    assert (mention(card), stock_clause(card)) == (f"“{word}”", f"they said “{word}”")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252", "mac_roman"])
