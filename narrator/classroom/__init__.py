@@ -10,7 +10,7 @@ from narrator.classroom.marks import (
 from narrator.classroom.report import report_html, slips_html
 from narrator.classroom.saving import check_target, export
 from narrator.classroom.sheet import LABELS, MAX_TEXT_CHARS, ChoiceNeeded, Row, Sheet, SheetOptions
-from narrator.classroom.sources import read_dropped, read_sheet, read_upload
+from narrator.classroom.sources import Upload, read_dropped, read_sheet, read_upload
 from narrator.classroom.store import ClassStore, StoredClass
 from narrator.classroom.verdict_cache import forget
 
@@ -26,6 +26,7 @@ __all__ = [
     "Sheet",
     "SheetOptions",
     "StoredClass",
+    "Upload",
     "check_target",
     "export",
     "forget",

@@ -24,7 +24,7 @@ OUR_HEADERS = (
     "Narrator private note",
     "Narrator ending column",
 )
-FILE_HEADERS = ("File", "Rest of the file")
+FILE_HEADERS = ("File", "Rest of the file", "Recording")
 """The columns that are added to a class of pupils' own files."""
 _OUR_KEYS = {"verdict", "mood", "confidence", "reason", "tip", "model"}
 _OUR_OTHER_KEYS = {"judge verdict", "private look", "private words"}

@@ -87,6 +87,7 @@ class Mark:
             "name": self.row.name,
             "text": self.row.text,
             **({"story": self.row.story} if self.row.story else {}),
+            **({"heard": self.row.heard} if self.row.heard else {}),
             "card": self.row.card,
             "verdict": self.verdict,
             "mood": self.mood,

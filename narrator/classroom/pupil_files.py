@@ -65,6 +65,8 @@ class PupilWork(NamedTuple):
     story: str = ""
     rest: str = ""
     """Titles, comments and struck-out words: never judged, but looked at for the private look."""
+    heard: str = ""
+    """The warning on an ending that came from a recording."""
 
 
 def _likeness(text: str) -> int:

@@ -12,6 +12,7 @@ from narrator.classroom.marks import PRIVATE_LOOK, PRIVATE_LOOK_ADVICE, Mark
 from narrator.classroom.sheet import LABELS, Sheet
 from narrator.judging import VerdictKind, worrying_words
 from narrator.publish import PRINT_SCRIPT, css_variables, font_bytes, mood_svg
+from narrator.safety import unsafe
 from rules.cards import MOODS, Mood
 
 _SLIP_CHARS = 500
@@ -36,6 +37,7 @@ class Slip:
     headline: str
     reason: str
     tip: str
+    heard: bool = False
 
 
 @dataclass(frozen=True)
@@ -107,12 +109,14 @@ def _slip(mark: Mark) -> Slip:
         name = "" if worrying_words(row.name) else row.name
         reason, tip = "Thank you for writing an ending.", "In your next story, add one sound or smell."
         return Slip(name, row.card, "", "match", "Handed in", reason, tip)
-    text = "" if row.fault else row.text
+    text = "" if row.fault or (row.heard and unsafe(row.text)) else row.text
     text = text if len(text) <= _SLIP_CHARS else "… " + text[-_SLIP_CHARS:].split(" ", 1)[-1]
     # Row numbers and server errors mean nothing to a child.
     technical = (row.problem or mark.judged.model_failed) and not mark.overruled
     reason = "This one has not been marked yet." if technical else mark.reason
-    return Slip(row.name, row.card, text, mark.verdict, _HEADLINES[mark.verdict], reason, mark.tip)
+    return Slip(
+        row.name, row.card, text, mark.verdict, _HEADLINES[mark.verdict], reason, mark.tip, bool(row.heard)
+    )
 
 
 def _chart(marks: Sequence[Mark]) -> dict[Mood | None, list[BarSegment]]:

@@ -15,6 +15,10 @@ from narrator.text import one_line
 from rules.cards import Mood
 
 MAX_TEXT_CHARS = 20_000
+HEARD_NOTES = {
+    "model": "Heard from a recording by a computer, so the words may be wrong.",
+    "mock": "The mock cannot hear, so it made these words up.",
+}
 LABELS: dict[VerdictKind, str] = {
     "match": "Fits",
     "mismatch": "Not yet",
@@ -76,6 +80,11 @@ class Row:
             if self.written_card:
                 fault = fault.replace("There is no", f"“{self.written_card[:40]}” is not an")
         return fault and f"In {self.place}: {fault}"
+
+    @property
+    def heard(self) -> str:
+        """The warning on words from a recording. It is a cell, so it stays with them in saved marks."""
+        return next((note for note in HEARD_NOTES.values() if note in self.cells), "")
 
     def edited(self, **changes: Any) -> "Row":
         return replace(self, as_read=self.as_read or (self.name, self.card, self.teacher), **changes)

@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from narrator.classroom.class_tables import has_class_header, read_class_table, separator_fit, typed_list
 from narrator.classroom.headers import FILE_HEADERS, guess_headers, meaning
 from narrator.classroom.pupil_files import PupilWork, labelled_pupils, names_and_cards, read_work
+from narrator.classroom.recordings import GAP, Listen, is_recording, spoken_work
 from narrator.classroom.sheet import ChoiceNeeded, Sheet, SheetOptions, counted, in_quotes, left_out
 from narrator.errors import UserError
 from narrator.files import (
@@ -26,23 +27,32 @@ from narrator.files import (
     read_tables,
     read_word,
 )
+from narrator.hearing import Heard
+from narrator.models.speech import MAX_RECORDING_BYTES
 from rules.cards import MOODS
 
-_Files = Mapping[PurePosixPath, Callable[[], bytes]]
+Upload = bytes | Heard | UserError
+"""A file, or what came of hearing it already."""
+_Files = Mapping[PurePosixPath, Callable[[], Upload]]
 _PUPIL_FILES = (".txt", ".docx")
 _HEADERS = ("Name", "Card", "Ending", "Story so far", *FILE_HEADERS)
 
 
-def read_sheet(path: Path | str, options: SheetOptions | None = None) -> Sheet:
-    """A table in any kind of file, or a folder of .txt and .docx files. Raises UserError."""
+def read_sheet(path: Path | str, options: SheetOptions | None = None, listen: Listen | None = None) -> Sheet:
+    """A table, or a folder of .txt and .docx files and, with `listen`, recordings. Raises UserError."""
     path, options = Path(path), options or SheetOptions()
-    if not path.is_dir():
+    if path.is_dir():
+        folder, found = path, [*islice(_files_in(path), MAX_ROWS + 1)]
+    elif listen and is_recording(path) and path.is_file():
+        folder, found = path.parent, [path]
+    else:
         return read_upload(read_file(path), path.name, options)
-    files = {
-        PurePosixPath(file.relative_to(path).as_posix()): partial(read_file, file)
-        for file in islice(_files_in(path), MAX_ROWS + 1)
-    }
-    return _with_cards(_read_pupil_files(files, cell_text(path.resolve().name), options), options)
+    files = {PurePosixPath(file.relative_to(folder).as_posix()): partial(_contents, file) for file in found}
+    return _with_cards(_read_pupil_files(files, cell_text(path.resolve().name), options, listen), options)
+
+
+def _contents(file: Path) -> bytes:
+    return read_file(file, MAX_RECORDING_BYTES) if is_recording(file) else read_file(file)
 
 
 def read_upload(data: bytes, filename: str, options: SheetOptions | None = None) -> Sheet:
@@ -63,18 +73,19 @@ def read_upload(data: bytes, filename: str, options: SheetOptions | None = None)
     return _with_cards(sheet, options)
 
 
-def read_dropped(uploads: Mapping[str, bytes], options: SheetOptions) -> Sheet:
+def read_dropped(uploads: Mapping[str, Upload], options: SheetOptions, listen: Listen | None = None) -> Sheet:
     """One sheet, or the pupils' files, each under its path within what was dropped."""
     files = {path: data for name, data in uploads.items() if _is_wanted(*(path := PurePosixPath(name)).parts)}
     if len(files) == 1:
         ((path, data),) = files.items()
-        if len(path.parts) == 1 or path.suffix.lower() not in _PUPIL_FILES:
+        alone = len(path.parts) == 1 or path.suffix.lower() not in _PUPIL_FILES
+        if alone and isinstance(data, bytes) and not is_recording(path):
             return read_upload(data, path.name, options)
     tops = sorted({path.parts[0] for path in files})
     name = ", ".join(tops[:2]) + (f" and {len(tops) - 2} more" if len(tops) > 2 else "")
-    root = tops[0] if len(tops) == 1 else ""
-    within = {path.relative_to(root): partial(bytes, data) for path, data in files.items()}
-    return _with_cards(_read_pupil_files(within, cell_text(name) or "That folder", options), options)
+    root = tops[0] if len(tops) == 1 and all(path.parent.parts for path in files) else ""
+    within = {path.relative_to(root): partial(files.__getitem__, path) for path in files}
+    return _with_cards(_read_pupil_files(within, cell_text(name) or "That folder", options, listen), options)
 
 
 def _with_cards(sheet: Sheet, options: SheetOptions) -> Sheet:
@@ -145,24 +156,35 @@ def _natural_order(path: PurePosixPath) -> list[str]:
     return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", str(path).lower())]
 
 
-def _read_pupil_files(files: _Files, name: str, options: SheetOptions, *, check: bool = True) -> Sheet:
+def _read_pupil_files(
+    files: _Files, name: str, options: SheetOptions, listen: Listen | None = None, *, check: bool = True
+) -> Sheet:
     if len(files) > MAX_ROWS:
         raise UserError(f"{name} holds more than the limit of {MAX_ROWS:,} files.")
     paths = sorted(files, key=_natural_order)
-    others = [path for path in paths if check and path.suffix.lower() not in _PUPIL_FILES]
+    spoken = {path for path in paths if listen and is_recording(path)}
+    others = [p for p in paths if check and p.suffix.lower() not in _PUPIL_FILES and p not in spoken]
     paths = sorted(set(paths) - set(others), key=_natural_order)
     if not paths:
         raise UserError(
-            f"There are no .txt or .docx files in {name}. To mark spreadsheets, give one at a time."
+            f"{name} has no .txt or .docx files or recordings. To mark spreadsheets, give one at a time."
         )
     rows, size = [TableRow(0, _HEADERS)], 0
     for path, (pupil, card) in zip(paths, names_and_cards(paths), strict=True):
         place, problem = cell_text(str(path)), ""
+        if path in spoken and pupil == path.stem.replace("_", " "):
+            pupil = path.stem
         try:
-            works = list(_works_in(files[path](), path, pupil, card))
+            data = files[path]()
+            if isinstance(data, bytes) and listen and path in spoken:
+                data = listen(data)
+            if isinstance(data, bytes):
+                works = list(_works_in(data, path, pupil, card))
+            else:
+                works = [spoken_work(data, pupil, card)]
         except UserError as error:
             works, problem = [PupilWork(pupil, card, "")], cell_text(str(error))
-        rows += [TableRow(0, (*work[:4], place, work.rest), problem, place) for work in works]
+        rows += [TableRow(0, (*work[:4], place, work.rest, work.heard), problem, place) for work in works]
         size += sum(len(text) for work in works for text in work)
         check_size(size, f"The writing in {name}")
     # The columns that no file fills would only clutter the marks.
@@ -172,10 +194,19 @@ def _read_pupil_files(files: _Files, name: str, options: SheetOptions, *, check:
         table, name, options.model_copy(update={"ending_column": options.ending_column or "$C"})
     )
     notes = left_out(
-        "file", "that cannot be read, as only .txt and .docx can", [cell_text(str(p)) for p in others]
+        "file",
+        "that cannot be read, as only .txt, .docx and recordings can",
+        [cell_text(str(p)) for p in others],
     )
     summary = f"Read {counted(len(sheet.rows), 'pupil')} from {counted(len(paths), 'file')} in {name}: "
     summary += "names and cards from lines such as “Name:” and “Card:”, or else from file and folder names."
+    if spoken:
+        notes.append(f"A computer heard {counted(len(spoken), 'recording')}, and may have got words wrong.")
+    if gapped := [row.name for row in sheet.rows if row.heard and GAP in row.text]:
+        notes.append(
+            f"“{GAP}” stands for a word that may be rude or worrying, or misheard. The saved marks have it, "
+            f"under “Rest of the file”. Listen to: {', '.join(gapped)}."
+        )
     return replace(sheet, summary=summary, notes=(*notes, *sheet.notes))
 
 

@@ -18,6 +18,7 @@ from narrator.errors import ModelError, NarratorError
 from narrator.judging import Judge
 from narrator.models import Model, open_model
 from narrator.models.server import ServerModel
+from narrator.models.speech import open_speech_model
 from narrator.settings import home, model_cache
 from narrator.telling import Storyteller
 from narrator.text import one_line
@@ -62,6 +63,7 @@ def _examine(name: str | None, base_url: str | None) -> Iterator[Finding]:
         else:
             yield from _local(model)
         yield from _requests(model)
+        yield _speech(model)
     except NarratorError as error:
         yield Finding("FIX", "model", str(error), error.exit_code)
         if isinstance(model, ServerModel):
@@ -85,6 +87,18 @@ def _requests(model: Model) -> Iterator[Finding]:
             yield Finding("note", "story", words)
         else:
             yield Finding("ok", "story", f"{model.name} told a turn.")
+
+
+def _speech(model: Model) -> Finding:
+    speech = open_speech_model(model, TerminalWatcher())
+    if speech.source == "mock":
+        return Finding("note", "speech", "mock: it makes up the words of a recording.")
+    if missing := speech.downloads():
+        name, size = missing[0].name, decimal(missing[0].size)
+        return Finding("note", "speech", f"Talking needs {name}. Its first use downloads {size}.")
+    with err.status("Loading the speech model"):
+        speech.prepare()
+    return Finding("ok", "speech", "The speech model loads. Voices stay on this machine.")
 
 
 def _server(model: ServerModel) -> Iterator[Finding]:

@@ -20,11 +20,11 @@ from narrator.classroom import (
     export,
     forget,
     mark_rows,
-    read_sheet,
     slips_html,
 )
 from narrator.cli import common
 from narrator.cli.common import BaseUrlOption, ModelOption, notice, open_cli_model, progress_bar
+from narrator.cli.listening import read_and_hear
 from narrator.errors import ModelError, UserError
 from narrator.files import write_whole
 from narrator.judging import Judge, VerdictKind, read_mood
@@ -51,7 +51,7 @@ def mark(
         Path,
         typer.Argument(
             metavar="FILE",
-            help="A workbook, CSV, Word table or JSON Lines, or a folder of .txt and .docx files.",
+            help="A workbook, CSV, Word table or JSON Lines, or a folder of .txt, .docx or sound files.",
         ),
     ],
     card: Annotated[
@@ -110,7 +110,7 @@ def mark(
         verdict_column=one_line(verdict_column),
         worksheet=one_line(worksheet),
     )
-    sheet = read_sheet(file, options)
+    sheet, unheard = read_and_hear(file, options, model, base_url)
     if forgetting:
         notice(f"Deleted {forget(sheet.rows)} remembered verdicts of {sheet.name}.")
         return
@@ -150,6 +150,8 @@ def mark(
     if slips:
         write_whole(slips, slips_html(sheet, marks))
     _sum_up(marks, [*targets, *filter(None, [slips])], mock=opened.source == "mock")
+    if unheard:
+        raise unheard
 
 
 def _printed(marks: Iterable[Mark]) -> Iterator[Mark]:
@@ -182,6 +184,8 @@ def _table(marks: Sequence[Mark]) -> Table:
         verdict = Text(each.verdict.replace("_", " "), _STYLES[each.verdict])
         text = one_line(each.row.text)
         lines = [Text(text if len(text) <= _SHOWN_CHARS else "…" + text[-_SHOWN_CHARS:])] if text else []
+        if each.row.heard:
+            lines.append(Text(each.row.heard, "italic"))
         if each.row.teacher:
             verdict.append("\n(yours)")
         elif each.verdict != "match":

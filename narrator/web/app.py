@@ -78,7 +78,7 @@ def create_app(
         ("/api/classes", "/api/classes/preview", "/api/decks", "/api/decks/read"),
         MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES,
     )
-    uploads["/api/hear"] = MAX_RECORDING_BYTES + FORM_OVERHEAD_BYTES
+    uploads["/api/hear"] = uploads["/api/classes/hear"] = MAX_RECORDING_BYTES + FORM_OVERHEAD_BYTES
     app.add_middleware(Access, guests=room.guests, sharing=room.sharing)
     app.add_middleware(Guards, upload_limits=uploads, sharing=room.sharing)
     return app

@@ -49,6 +49,10 @@ class Room:
         if self.judge.downloads():
             raise ConflictError("The judge has to be downloaded first. See the top of the page.")
 
+    def require_speech(self) -> None:
+        if self.speech.downloads():
+            raise ConflictError("Hearing speech needs a download first.")
+
     def close(self) -> None:
         self.sharing.stop()
         self.games.close()

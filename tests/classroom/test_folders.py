@@ -54,7 +54,9 @@ def test_bad_files_are_rows_and_other_files_are_mentioned(tmp_path, word_file):
         ("pupil 4", "", False),
         ("pupil 10", "It left.", False),
     ]
-    assert sheet.notes == ("Left out 1 file that cannot be read, as only .txt and .docx can: pupil 5.pdf.",)
+    assert sheet.notes == (
+        "Left out 1 file that cannot be read, as only .txt, .docx and recordings can: pupil 5.pdf.",
+    )
 
 
 def test_a_folder_with_no_writing(tmp_path):

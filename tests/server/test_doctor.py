@@ -126,6 +126,7 @@ def test_the_local_model_is_weighed_and_not_downloaded(monkeypatch, tmp_path, fr
     code, output = run()
     assert code == exit_code
     assert "Its first use downloads" in output
+    assert "Talking needs openai/whisper-small.en. Its first use downloads 969.4 MB." in output
     assert "Ready" not in output
     assert ("Make room" in output) == bool(exit_code)
     assert not model_cache().exists()

@@ -1,6 +1,7 @@
 """The recording route, with the mock listener."""
 
 import io
+import json
 import wave
 
 import numpy as np
@@ -50,3 +51,16 @@ def test_the_download_is_offered_with_its_size_and_never_starts_unasked(client, 
     assert client.get("/api/downloads/hear").json()["missing"][0]["size"] == 900
     assert not client.get("/api/downloads/play").json()["missing"]
     assert send(client, wav()).status_code == 409
+
+
+def test_a_class_may_come_as_recordings_or_as_what_was_heard_of_them(client):
+    client.app.state.room.speech.lines = ["They all cheered.", "The kite was lost."]
+    heard = client.post("/api/classes/hear", files={"files": ("Ada.wav", wav())}).json()
+    files = [("files", each) for each in (("3/Ada.wav", b""), ("3/Ben.wav", wav()), ("3/Cleo.mp3", b""))]
+    form = {"card": "sad", "heard": json.dumps({0: heard, 2: "It is too long."})}
+    rows = client.post("/api/classes/preview", files=files, data=form).json()["rows"]
+    assert [(row["name"], row["text"], row["fault"], "mock" in row["heard"]) for row in rows] == [
+        ("Ada", "They all cheered.", "", True),
+        ("Ben", "The kite was lost.", "", True),
+        ("Cleo", "", "It is too long.", False),
+    ]

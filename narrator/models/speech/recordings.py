@@ -5,8 +5,9 @@ from narrator.errors import UserError
 MAX_RECORDING_SECONDS = 120
 MAX_RECORDING_BYTES = 25_000_000
 """Two minutes of a stereo WAV fit."""
-RECORDING_SUFFIXES = frozenset(
-    ".3gp .aac .aif .aiff .amr .caf .flac .m4a .mov .mp3 .mp4 .oga .ogg .opus .wav .weba .webm .wma".split()  # noqa: SIM905
+RECORDING_SUFFIXES = (
+    *(".wav", ".mp3", ".m4a", ".aac", ".flac", ".ogg", ".oga", ".opus", ".webm", ".weba", ".mka", ".wma"),
+    *(".aif", ".aiff", ".caf", ".qta", ".amr", ".3ga", ".3gp", ".3gpp", ".mp4", ".mov"),
 )
 
 

@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 
 from narrator.hearing import Heard, chosen, hear, story_hints
 from narrator.web.at_table import share_the_model
-from narrator.web.failures import ConflictError
 from narrator.web.room import InRoom
 
 router = APIRouter()
@@ -32,8 +31,7 @@ class Answer(Heard):
 @router.post("/api/hear", dependencies=[Depends(share_the_model)])
 async def listen(speech: Annotated[Speech, Form()], room: InRoom) -> Answer:
     def work() -> Answer:
-        if room.speech.downloads():
-            raise ConflictError("Talking needs a download first. Ask a grown-up.")
+        room.require_speech()
         hints = story_hints(speech.sentence, [*speech.cards, *speech.choices], speech.story)
         heard = hear(room.speech, speech.recording.file.read(), hints)
         return Answer(**heard.model_dump(), choice=chosen(heard.text, speech.choices))

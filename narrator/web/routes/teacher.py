@@ -1,6 +1,7 @@
 """The teacher's page: one ending, or a class."""
 
 import asyncio
+from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Query, Response, UploadFile
@@ -13,6 +14,7 @@ from narrator.classroom import (
     Mark,
     Sheet,
     SheetOptions,
+    Upload,
     export,
     privacy_notice,
     read_dropped,
@@ -21,10 +23,12 @@ from narrator.classroom import (
 )
 from narrator.errors import UserError
 from narrator.files import cell_text
+from narrator.hearing import Heard, hear_everything
 from narrator.judging import VerdictKind, worrying_words
+from narrator.models.speech import MAX_RECORDING_BYTES, RECORDING_SUFFIXES
 from narrator.text import one_line
 from narrator.web.policy import attachment, document
-from narrator.web.room import InRoom
+from narrator.web.room import InRoom, Room
 from narrator.web.uploads import MAX_UPLOAD_BYTES
 from rules import Mood
 
@@ -62,20 +66,29 @@ class PupilChange(Correction):
 class SheetForm(SheetOptions):
     files: list[UploadFile] = Field(min_length=1)
     corrections: Json[dict[int, Correction]] | None = None
+    heard: Json[dict[int, Heard | str]] | None = None
+    """By position in `files`: the words of a recording that the page has had heard, or why it has none."""
     updates: str = ""
     """A class's key, or "none" for a new class. Left empty, it is the class with the same endings."""
 
-    def read(self) -> Sheet:
+    def read(self, room: Room) -> Sheet:
         # The paths only name pupils and cards: nothing is written under them.
-        files: dict[str, bytes] = {}
-        for file in self.files:
+        files: dict[str, Upload] = {}
+        for index, file in enumerate(self.files):
             path = cell_text(file.filename or "").replace("\\", "/").replace("../", "").strip("/") or "upload"
             if path in files:
                 raise UserError(f"Two of the files are called {path}. Rename one of them.")
-            files[path] = file.file.read()
-        sheet = read_dropped(files, SheetOptions(**self.model_dump(include=set(SheetOptions.model_fields))))
+            heard = (self.heard or {}).get(index)
+            files[path] = UserError(heard) if isinstance(heard, str) else heard or file.file.read()
+        options = SheetOptions(**self.model_dump(include=set(SheetOptions.model_fields)))
+        sheet = read_dropped(files, options, partial(_hear, room))
         changes = self.corrections or {}
         return sheet.edited({index: each.model_dump(exclude_unset=True) for index, each in changes.items()})
+
+
+def _hear(room: Room, recording: bytes) -> Heard:
+    room.require_speech()
+    return hear_everything(room.speech, recording)
 
 
 def _shown(mark: Mark) -> dict[str, object]:
@@ -94,6 +107,7 @@ def desk(room: InRoom) -> dict[str, object]:
         "labels": LABELS,
         "private_look_advice": PRIVATE_LOOK_ADVICE,
         "max_upload": MAX_UPLOAD_BYTES,
+        "recordings": {"suffixes": RECORDING_SUFFIXES, "max_bytes": MAX_RECORDING_BYTES},
         "max_text": MAX_TEXT_CHARS,
         "classes": [
             {"id": key, "name": kept.sheet.name, "pupils": len(kept.sheet.rows), "added": kept.added}
@@ -114,10 +128,16 @@ async def check(ending: PastedEnding, room: InRoom) -> dict[str, object]:
     return await asyncio.to_thread(judge)
 
 
+@router.post("/api/classes/hear")
+async def hear_pupil(files: UploadFile, room: InRoom) -> Heard:
+    """One recording at a time, so that the page can show progress, and a folder may be of any size."""
+    return await asyncio.to_thread(_hear, room, await files.read())
+
+
 @router.post("/api/classes/preview")
 def preview(form: Annotated[SheetForm, Form()], room: InRoom) -> dict[str, object]:
-    """What would be marked. Nothing is kept, and no model is asked."""
-    sheet = form.read()
+    """What would be marked. Nothing is kept, and the judge is not asked."""
+    sheet = form.read(room)
     return {
         "name": sheet.name,
         "summary": sheet.summary,
@@ -134,6 +154,7 @@ def preview(form: Annotated[SheetForm, Form()], room: InRoom) -> dict[str, objec
                 "card": row.card,
                 "text": row.text[:600],
                 "fault": row.fault,
+                "heard": row.heard,
             }
             for row in sheet.rows[:MARKS_A_REPLY]
         ],
@@ -143,7 +164,7 @@ def preview(form: Annotated[SheetForm, Form()], room: InRoom) -> dict[str, objec
 @router.post("/api/classes")
 def add_class(form: Annotated[SheetForm, Form()], room: InRoom) -> dict[str, str]:
     room.require_judge()
-    sheet = form.read()
+    sheet = form.read(room)
     key = form.updates or room.markings.store.earlier_version(sheet)
     return {"id": room.markings.add(sheet, None if key == "none" else key)}
 

@@ -67,7 +67,7 @@ export function recorder({ onchange, onlevel = () => {}, hints = () => ({}), pau
   }
 
   async function start() {
-    if (!isSecureContext) return become("absent", { message: "The microphone works only on the computer that runs Story Narrator." });
+    if (!isSecureContext) return become("absent", { message: "This page cannot record on this device. To talk, use the microphone on your keyboard." });
     if (!navigator.mediaDevices || !window.MediaRecorder) return become("absent", { message: "This browser cannot record." });
     const mine = (take = {});
     window.speechSynthesis?.cancel(); // or the storyteller's words would be heard as hers

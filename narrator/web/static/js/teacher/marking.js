@@ -129,6 +129,7 @@ function drawMark(mark, problem) {
     h("div.stack",
       h("div.row", h("h3", who), badge(mark.verdict, desk.labels), mark.teacher_verdict && h("span.tag", "Your verdict")),
       mark.text && h("blockquote", { dir: "auto" }, mark.text),
+      mark.heard && h("p.quiet", mark.heard),
       mark.private_look && privateLook(mark, desk, h("div.row",
         h("p.grow", mark.full_slip ? "This pupil gets the usual slip, with the writing and a verdict." : "This pupil’s slip quotes nothing and gives no verdict."),
         act(mark.full_slip ? "Use the neutral slip" : "Use the usual slip", { full_slip: !mark.full_slip }, { "data-key": "slip" }))),

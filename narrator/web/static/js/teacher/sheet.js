@@ -1,6 +1,7 @@
 // Dropping in a class sheet: the reader's questions, then what was read, to correct before it is marked.
 import { upload } from "../api.js";
 import { $, button, capital, count, field, filePicker, fill, h, icon, select } from "../dom.js";
+import { hearRecordings, isRecording } from "./recordings.js";
 import { cardSelect } from "./verdict.js";
 
 const COLUMNS = { name: "Names", card: "Cards", ending: "Endings", story: "Story so far", verdict: "Your verdicts" };
@@ -32,11 +33,11 @@ function showReading(...contents) {
   if (!$("reading").contains(document.activeElement)) $("reading").focus();
 }
 
-function readClass(desk, picked, updates) {
-  const files = picked.map((file) => (file.webkitRelativePath ? new File([file], file.webkitRelativePath) : file));
+async function readClass(desk, picked, updates) {
+  let files = picked.map((file) => (file.webkitRelativePath ? new File([file], file.webkitRelativePath) : file));
   const cancel = () => button("Cancel", () => showReading());
-  let options = {}, corrections = {}, story = "", everyRow = false, asked = 0;
-  const send = (path, more) => upload(path, files, desk.max_upload, { ...options, ...more });
+  let options = {}, corrections = {}, story = "", everyRow = false, asked = 0, heard;
+  const send = (path, more) => upload(path, files, desk.max_upload, { ...options, heard: JSON.stringify(heard), ...more });
 
   async function read(answers = {}) {
     const [before, request] = [options, ++asked];
@@ -73,7 +74,7 @@ function readClass(desk, picked, updates) {
     return h("li.pupil",
       h("input", { type: "text", value: name, maxlength: 200, placeholder: capital(row.place), "aria-label": `Name in ${row.place}`, oninput: ({ target }) => correct({ name: target.value }) }),
       cardSelect(card, (chosen) => correct({ card: chosen }), { "aria-label": `Card in ${row.place}` }),
-      h("p", { dir: "auto", class: (row.fault || !row.text) && "quiet" }, row.fault || short(row.text, 400) || "No ending"));
+      h("p", { dir: "auto", class: (row.fault || !row.text) && "quiet" }, row.fault || short(row.text, 400) || "No ending", row.heard && [h("br"), h("small.quiet", row.heard)]));
   }
 
   function showSheet(sheet) {
@@ -115,6 +116,11 @@ function readClass(desk, picked, updates) {
   }
 
   if (!files.length) return showReading(h("p.note.problem", "There were no files in that."), h("div.row", cancel()));
+  if (files.some((file) => isRecording(desk, file))) {
+    heard = await hearRecordings(desk, files, showReading).catch(({ message }) => showReading(h("p.note.problem", { role: "alert" }, message), h("div.row", cancel())));
+    if (!heard) return null;
+    files = files.map((file, index) => (index in heard ? new File([], file.name) : file));
+  }
   showReading(h("p.note", { role: "status" }, "Reading it…"));
   return read();
 }
@@ -144,5 +150,5 @@ export function showSheetForm(desk) {
       icon("upload"),
       h("p", h("b", "Drop your class sheet here")),
       h("div.row.centred", sheetPicker(desk, "Choose a file"), folder),
-      h("p.quiet", `A workbook, CSV or Word table with a row for each pupil, or a .txt or .docx file each. Up to ${desk.max_upload / 1e6} MB. You will see what was read before it is marked.`)));
+      h("p.quiet", `A workbook, CSV or Word table with a row for each pupil, or a .txt, .docx or recording each. Up to ${desk.max_upload / 1e6} MB of writing, and 2 minutes a recording. You will see what was read before it is marked.`)));
 }
