@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 
 from fastapi import UploadFile
 
@@ -33,9 +33,3 @@ def read_uploads(files: Sequence[UploadFile]) -> dict[str, bytes]:
         seen.add(name.casefold())
         contents[name] = file.file.read()
     return contents
-
-
-def unpack(files: dict[str, bytes], folder: Path) -> None:
-    folder.mkdir(parents=True)
-    for name, data in files.items():
-        (folder / name).write_bytes(data)

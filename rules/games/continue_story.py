@@ -38,6 +38,8 @@ class ContinueView(View):
     colour: Colour | None
     teller: int | None
     stories: tuple[Collected, ...]
+    skipped: tuple[int, ...]
+    """The seats passed over since the latest card, whether or not they kept the jolly back."""
     lacking: tuple[int, ...]
     hands: Hands
     stack: int
@@ -200,12 +202,14 @@ class ContinueState(State):
         return replace(state, phase="lead", seat=leaders[0]) if leaders else replace(state, phase="over")
 
     def view(self, seat: int | None) -> ContinueView:
+        order = self._from_seat((self.teller or 0) + 1)
         return ContinueView(
             **self._seen_by(seat),
             story=self.story,
             colour=self.colour,
             teller=self.teller,
             stories=self.stories,
+            skipped=tuple(order[: order.index(self.seat)]) if self.phase == "follow" else (),
             lacking=self.lacking,
             hands=self.hands if self.face_up else (),
             stack=len(self.stack.cards),

@@ -223,7 +223,7 @@ class NeverEndingState(State):
     def _stuck_objection(self, action: Action) -> IllegalMove:
         if lays := self.chain.lays(self.seat, self.hand):
             name = self.deck[lays[0].cards[0]].name
-            return IllegalMove(f"the {name} fits on {lays[0].spaces[0]}, so you must lay a card")
+            return IllegalMove(f"the {name} card fits on {lays[0].spaces[0]}, so you must lay a card")
         if not self.bag:
             if len(self.hand) == 1:
                 return IllegalMove("the bag is empty, so you keep your last card and pass")

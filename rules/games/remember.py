@@ -74,7 +74,7 @@ class RememberState(State):
         if self.phase == "retell":
             return IllegalMove("first retell the story so far, from the beginning")
         name = self.deck[self.waiting[0]].name
-        return IllegalMove(f"now add a piece about the {name}, the card that was turned up")
+        return IllegalMove(f"now add a piece about the {name} card, which was turned up")
 
     def _after(self, action: Action) -> Self:
         if action.kind == "draw":

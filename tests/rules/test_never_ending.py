@@ -160,7 +160,7 @@ def test_a_discarded_once_card_leaves_the_game(board):
 def test_nobody_swaps_by_choice_unless_only_a_wild_fits(board):
     game = board("dog wild end-sad")
     assert game.kinds == {"lay", "wild"}
-    assert str(game.refusal("swap", "dog")) == "the dog fits on d3, so you must lay a card"
+    assert str(game.refusal("swap", "dog")) == "the dog card fits on d3, so you must lay a card"
     assert board("wild end-sad").kinds == {"wild", "swap"}
 
 

@@ -26,6 +26,7 @@ def test_a_computer_that_keeps_the_jolly_is_skipped_like_any_other():
     kept = after_the_lead(ada, f"jolly {rival}", other)
     assert kept == after_the_lead(ada, f"{others[7]} {rival}", other)
     assert [turn.kind for turn in kept[2]] == ["lead", "skip", "skip"]
+    assert kept[1].skipped == (1, 2)
 
 
 @pytest.mark.parametrize("phase", ["follow", "last-call"])

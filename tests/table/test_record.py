@@ -136,3 +136,8 @@ def test_the_list_of_saves_skips_what_cannot_be_opened(model):
     assert [(s.path, s.plan.players[0].name, s.finished) for s in saved_games()] == [
         (table.path, "Ada", False)
     ]
+
+
+def test_a_save_of_format_2_still_has_its_opening():
+    (game,) = read_transcripts(SAMPLES / "version-2.jsonl")
+    assert game.finished and game.turns[0].is_opening and game.text.startswith("Zog had lost his mum. ")

@@ -40,7 +40,7 @@ class Child:
             r"\? 1: ": lambda _: "1",
             r"\(yes": lambda _: "yes",
             r"Same colour\?": lambda _: (re.findall(r"Your card: \S+ (\w+)", text) or [""])[-1],
-            r"Where does|then press Enter|Press Enter": lambda _: "",
+            r"Where does|[Pp]ress Enter to hide|then press Enter|Press Enter": lambda _: "",
         }
         asked = [
             (found, reply) for question, reply in replies.items() for found in re.finditer(question, text)

@@ -262,3 +262,42 @@ def test_a_number_picks_an_idea_and_is_never_the_turn(narrator, solo, typed):
     run = narrator(command, typed=["", place.name, "", *typed])
     told = run.game.turns[1]
     assert told.source == "human" and f"1. {told.text}" in run.said and place.name in told.text
+
+
+def test_words_come_back_after_an_undo(narrator):
+    words = "Zog flew off in his saucer."
+    run = narrator("play continue --model mock --seed 2", typed=["1", words, "", "undo", "1", "", ""])
+    assert f"Enter keeps it: {words}" in run.said and run.game.turns[0].text == words
+
+
+def test_a_refused_ending_is_shown_again(narrator, child):
+    def stubborn(shown):
+        return "it was a day." if "Give the story a" in shown else "no" if "decide" in shown else child(shown)
+
+    run = narrator("play solo --model mock --seed 3 --rule solvable", typed=[stubborn] * 45)
+    assert "Enter keeps it: it was a day." in run.said
+
+
+@pytest.mark.parametrize(("answer", "finished"), [("", True), ("yes", False)])
+def test_undoing_a_finished_game_asks_first(answer, finished, narrator, child):
+    last = iter(["undo", answer, "quit"])
+
+    def until_the_end(shown):
+        return next(last) if re.search("next game|is over|taken back", shown) else child(shown)
+
+    run = narrator("play continue --model mock --seed 1 --players 2 --games 2", typed=[until_the_end] * 40)
+    assert "Take back its last move?" in run.said
+    assert (run.game.finished, bool(run.game.title)) == (finished, finished)
+
+
+def test_untimed_pizza_asks_round_the_table_from_the_dealer_and_shows_every_call(narrator):
+    run = narrator("play pizza --untimed --name Ada,Ben,Cy --first Ben --seed 1", child=True)
+    assert re.findall(r"(\w+): Same colour", run.said)[:2] == ["Cy", "Ada"]
+    assert run.game.finished
+    assert run.said.count(" turned up the ") == sum(turn.kind == "call" for turn in run.game.turns)
+
+
+@pytest.mark.parametrize("command", ["play", "story"])
+def test_an_opening_begins_the_story(command, narrator):
+    run = narrator(command, "remember --model mock --seed 1 --players 2 --opening=Zog.")
+    assert re.search(r"Zog\. [A-Z]", run.said)

@@ -80,6 +80,15 @@ def test_one_key_slaps_in_colour_and_a_kill_loses_nothing(terminal):
     assert read_transcripts(save_paths()[0])[0].scores == (2, 0, 0)
 
 
+def test_the_up_arrow_brings_back_words_to_mend(terminal):
+    game = terminal("play continue --model mock --seed 2")
+    game.answer("Which card", "1")
+    game.answer("Begin a story", "Zog had a")
+    game.answer("keep your words", "\x1b[A camera.")
+    game.until("You began")
+    assert read_transcripts(save_paths()[0])[0].turns[0].text == "Zog had a camera."
+
+
 def test_remember_wipes_the_scrollback_and_the_line_history_without_colour(terminal):
     game = terminal("play remember --model mock --people 2 --computers 0 --seed 1", NO_COLOR="1")
     shown = game.answer("Begin a story", "xylophone")

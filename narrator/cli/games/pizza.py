@@ -115,8 +115,9 @@ class Race:
         self.table.race(self._timed(seats) if self.plan.timed else self._untimed(seats))
 
     def _untimed(self, seats: tuple[int, ...]) -> dict[int, Slap]:
-        slaps = {}
-        for seat in seats:
+        """The first claim wins, so the question goes round from the dealer and favours no seat."""
+        slaps, dealer = {}, self.table.view().turns[-1].seat
+        for seat in sorted(seats, key=lambda seat: (seat - dealer) % len(self.plan.players)):
             say(f"{self._to(seat)}Same colour? Type your picture's name. If not, just press Enter.", "bold")
             word = self._word(seat)
             if word and self._matches(seat):

@@ -210,6 +210,10 @@ class TerminalTable:
                 "yellow",
             )
             return
+        finished = self.table.view().game.outcome
+        if finished and not Questions({}).yes("This game is over. Take back its last move?", default=False):
+            say("Nothing is taken back. Press Enter for the next game.")
+            return
         self.table.undo()
         if self.game.hides_story:
             screen.clear()

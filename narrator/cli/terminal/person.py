@@ -9,7 +9,7 @@ from rich.text import Text
 from narrator.cli.common import err, out
 from narrator.cli.terminal import announcing, drawing
 from narrator.cli.terminal.game_drawing import GameDrawing
-from narrator.cli.terminal.screen import Questions, StartOver, say
+from narrator.cli.terminal.screen import Questions, StartOver, recalling, say
 from narrator.errors import ModelError
 from narrator.games import the
 from narrator.models import Model
@@ -89,17 +89,19 @@ class PersonsTurn:
         unfinished = self.view.open_sentence.split()
         cut = "…" if len(unfinished) > _PROMPT_WORDS else ""
         prompt = f"> {cut}{' '.join(unfinished[-_PROMPT_WORDS:])} " if unfinished else "> "
-        text = self._meant(self.ask.words(self._invitation(task), prompt, limit=MAX_TEXT), prompt)
+        earlier = self.view.returned.text if self.view.returned else ""
+        if earlier:
+            say(f"You had written this, and Enter keeps it: {earlier}")
+        text = self._typed(self._invitation(task), prompt, earlier)
         if reminder := self.table.reminder(move, text):
             say(f"💡 {reminder}")
-            say("Type it again, or press Enter to keep your words.", "bold")
-            while len(again := self.ask.line(prompt)) > MAX_TEXT:
-                say(f"That is too long: use {MAX_TEXT:,} letters or fewer.", "yellow")
-            return self._meant(again, prompt) if again else text
+            return self._typed("Type it again, or press Enter to keep your words.", prompt, text)
         return text
 
-    def _meant(self, typed: str, prompt: str) -> str:
+    def _typed(self, question: str | Text, prompt: str, earlier: str) -> str:
         """A number alone picks an idea, and is never a piece of the story."""
+        with recalling(earlier):
+            typed = self.ask.words(question, prompt, limit=MAX_TEXT, default=earlier)
         while number := _NUMBER.fullmatch(typed):
             if number[1] in self.ideas:
                 return self.ideas[number[1]]

@@ -2,8 +2,8 @@
 
 import re
 import time
-from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TypeVar
 
 from rapidfuzz.distance import OSA
@@ -53,6 +53,18 @@ def allow_editing() -> None:
         readline.set_auto_history(False)
 
 
+@contextmanager
+def recalling(words: str) -> Iterator[None]:
+    """The up arrow brings back these words, and only for now."""
+    with ExitStack() as afterwards:
+        with suppress(ImportError, AttributeError):
+            import readline
+
+            afterwards.callback(readline.clear_history)
+            readline.add_history(words)
+        yield
+
+
 def _plain(answer: str) -> str:
     return re.sub(r"^(?:the|an?) ", "", " ".join(re.sub(r"[^\w?]+", " ", answer.casefold()).split()))
 
@@ -99,9 +111,9 @@ class Questions:
         say(message, "bold")
         self.line()
 
-    def words(self, question: str | Text, prompt: str = "> ", *, limit: int) -> str:
+    def words(self, question: str | Text, prompt: str = "> ", *, limit: int, default: str = "") -> str:
         say(question, "bold")
-        while not 0 < len(answer := self.line(prompt)) <= limit:
+        while not 0 < len(answer := self.line(prompt) or default) <= limit:
             too_long = f"That is too long: use {limit:,} letters or fewer."
             say(too_long if answer else "Type some words and press Enter. Stuck? Type hint.", "yellow")
         return answer

@@ -64,7 +64,7 @@ class Continue(Gameplay[ContinueView]):
     @classmethod
     def chapters(cls, turns: Sequence[Turn], names: Sequence[str], *, finished: bool) -> list[Chapter]:
         outcomes = {turn.story: f"{cls.describe(turn, names)}." for turn in turns if turn.kind == "collect"}
-        chapters = []
+        chapters: list[Chapter] = []
         for story in stories_in(turns):
             colour = next((turn.colour or turn.laid[0].colour for turn in story if turn.laid), None)
             heading = f"The {colour} story" if colour else f"Story {len(chapters) + 1}"
