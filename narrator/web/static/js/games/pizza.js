@@ -28,7 +28,7 @@ function startRace() {
 export function onmove(before) {
   const { scene } = game;
   if (scene.screen.alone || scene.waiting.kind !== "race") return;
-  const watched = before?.waiting.kind === "move" && before.version + 1 === scene.version && performance.now() - game.heardAt < 5000;
+  const watched = before?.waiting.kind === "move" && before.version + 1 === scene.version && !game.trouble;
   game.picked = { race: new RaceApart(scene, showCall, watched) };
   game.picked.race.begin();
 }

@@ -16,8 +16,6 @@ export const game = {
   picked: {},
   /** The person who asked to see their hand on a shared screen. */
   revealed: null,
-  /** When the server was last heard from. */
-  heardAt: -Infinity,
   /** The seats whose devices have gone quiet. */
   asleep: [],
   trouble: null,
@@ -103,7 +101,6 @@ async function check() {
     const { version, error, away } = pulse;
     game.onpulse(pulse);
     if ((version !== game.scene?.version || `${away}` !== `${game.scene.screen.away}`) && !sending) await refresh();
-    game.heardAt = performance.now();
     if (error) trouble = { message: error, retry: true };
   } catch (error) {
     // The seat was taken away, or has gone on to the next deal. The join page knows which.
