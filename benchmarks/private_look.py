@@ -10,7 +10,7 @@ from collections import defaultdict
 from math import sqrt
 from pathlib import Path
 
-from narrator.judging.concern import worth_a_private_look
+from narrator.safety.signs import worth_a_private_look
 
 DATA = Path(__file__).parent / "concern"
 

@@ -20,6 +20,13 @@ OUR_HEADERS = (
     "Narrator confidence",
     "Narrator reason",
     "Narrator tip",
+    "Narrator praise",
+    "Narrator progress",
+    "Narrator next step",
+    "Narrator keeps to story",
+    "Narrator settles problem",
+    "Narrator feeling",
+    "Narrator words used",
     "Narrator marked by",
     "Narrator private note",
     "Narrator ending column",
@@ -27,7 +34,18 @@ OUR_HEADERS = (
 FILE_HEADERS = ("File", "Rest of the file", "Recording")
 """The columns that are added to a class of pupils' own files."""
 _OUR_KEYS = {"verdict", "mood", "confidence", "reason", "tip", "model"}
-_OUR_OTHER_KEYS = {"judge verdict", "private look", "private words"}
+_OUR_OTHER_KEYS = {
+    "judge verdict",
+    "private look",
+    "private words",
+    "praise",
+    "progress",
+    "next step",
+    "belongs",
+    "settles",
+    "feeling",
+    "words used",
+}
 _HEADER_WITHIN_ROWS = 30
 
 _ABOUT = (

@@ -11,7 +11,7 @@ from narrator.classroom.sheet import Row, Sheet
 from narrator.classroom.verdict_cache import VerdictCache
 from narrator.errors import ModelError
 from narrator.files import cell_text
-from narrator.judging import Judge, Verdict, VerdictKind, worrying_words
+from narrator.judging import NEXT_STEPS, Judge, NextStep, Verdict, VerdictKind
 from narrator.models import Model
 from narrator.text import one_line
 from rules.cards import Mood
@@ -25,15 +25,16 @@ PRIVATE_LOOK_ADVICE = (
 _TEACHER_SAYS: dict[VerdictKind, tuple[str, str]] = {
     "match": (
         "Your teacher read your ending, and it fits your card.",
-        "Well done! Next time, add one sound or smell.",
+        "Read it aloud to someone.",
     ),
     "mismatch": (
         "Your teacher read your ending, and it does not fit your card yet.",
-        "Add one thing that happens, to show the feeling on your card.",
+        "Ask your teacher what would make it fit.",
     ),
     "unsure": ("Your teacher would like to hear more about your ending.", "Read it to your teacher."),
     "not_judged": ("Your teacher has not marked this one.", "Ask your teacher what to do next."),
 }
+_FEELINGS = {"shown": "feeling shown", "named": "feeling only named", "stock": "stock phrase"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +80,37 @@ class Mark:
         return _TEACHER_SAYS[self.verdict][1] if self.overruled else self.judged.tip
 
     @property
+    def praise(self) -> str:
+        return "" if self.overruled else self.judged.praise
+
+    @property
+    def progress(self) -> str:
+        return "" if self.overruled else self.judged.progress
+
+    @property
+    def next_step(self) -> NextStep | None:
+        if self.overruled:
+            return "mood" if self.verdict == "mismatch" else None
+        return self.judged.next_step
+
+    @property
+    def teach_next(self) -> str:
+        return NEXT_STEPS[self.next_step] if self.next_step else ""
+
+    @property
+    def findings(self) -> str:
+        """For the teacher, in a line."""
+        judged = self.judged
+        found = [
+            {True: "keeps to the story", False: "off the story", None: ""}[judged.belongs],
+            {True: "settles the problem", False: "leaves the problem open", None: ""}[judged.settles],
+            "" if self.overruled else _FEELINGS.get(judged.feeling or "", ""),
+            f"uses {', '.join(judged.words_used)}" if judged.words_used else "",
+        ]
+        line = "; ".join(filter(None, found))
+        return line and f"{line[0].upper()}{line[1:]}."
+
+    @property
     def private_note(self) -> str:
         return f"{PRIVATE_LOOK}: “{'” “'.join(self.private_words)}”" if self.private_words else ""
 
@@ -94,6 +126,10 @@ class Mark:
             "confidence": self.confidence,
             "reason": self.reason,
             "tip": self.tip,
+            "praise": self.praise,
+            "progress": self.progress,
+            "next_step": self.next_step,
+            **self.judged.model_dump(mode="json", include={"belongs", "settles", "feeling", "words_used"}),
             "model": self.judged.model,
             "judge_verdict": self.judged.verdict,
             "teacher_verdict": self.row.teacher,
@@ -153,24 +189,32 @@ def mark_rows(
     shared = (
         sheet.rows[0].story if len(sheet.rows) > 1 and len({row.story for row in sheet.rows}) == 1 else ""
     )
-    look = lru_cache(1000)(lambda text: [] if text == shared else worrying_words(text))
-    with closing(VerdictCache(judge.identity)) as cache:
+    look = lru_cache(1000)(lambda text: [] if text == shared else judge.worrying_words(text))
+    with closing(VerdictCache(judge.identity, judge.first_identity)) as cache:
         if judge.downloads():
             prepare()  # so that any question about a download comes before the first mark
         for row in sheet.rows if rows is None else rows:
             private = tuple(dict.fromkeys(words for text in _all_writing(row) for words in look(text)))
             mark = Mark(row, _unjudged(row, model, row.problem, "Show your ending to your teacher."), private)
+            earlier = cache.recall(row.drafts[-1]) if row.drafts else None
             if row.problem:
                 yield mark
             elif not row.text or row.card is None:
                 tip = "Write one sentence that tells what happens last."
                 yield replace(mark, judged=_unjudged(row, model, "There is no ending here yet.", tip))
             elif not fresh and (known := cache.recall(row)):
-                yield replace(mark, judged=known, remembered=True)
+                worded = judge.reworded(known, row.text, row.story, sheet.level, sheet.words, earlier)
+                if worded != known:
+                    cache.keep(row, worded, wanted)
+                yield replace(mark, judged=worded, remembered=True)
             else:
                 prepare()
                 # Once the model is down it is not asked again, or a class would wait out a time-out each.
-                verdict = None if outage else judge.check(row.text, row.card, row.story)
+                verdict = None
+                if not outage:
+                    verdict = judge.check(
+                        row.text, row.card, row.story, level=sheet.level, words=sheet.words, earlier=earlier
+                    )
                 if verdict and not verdict.model_failed:
                     cache.keep(row, verdict, wanted)
                 else:

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from narrator.classroom.marks import PRIVATE_LOOK, PRIVATE_LOOK_ADVICE, Mark
 from narrator.classroom.sheet import LABELS, Sheet
-from narrator.judging import VerdictKind, worrying_words
+from narrator.judging import NEXT_STEPS, VerdictKind, worrying_words
 from narrator.publish import PRINT_SCRIPT, css_variables, font_bytes, mood_svg
 from narrator.safety import unsafe
 from rules.cards import MOODS, Mood
@@ -38,6 +38,8 @@ class Slip:
     reason: str
     tip: str
     heard: bool = False
+    praise: str = ""
+    progress: str = ""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ def report_html(sheet: Sheet, marks: Sequence[Mark]) -> str:
         chart=_chart(marks),
         chart_order=_CHART_ORDER,
         groups={kind: [mark for mark in marks if mark.verdict == kind] for kind in _REVIEW_ORDER},
+        lessons=_lessons(marks),
+        words={word: sum(word in mark.judged.words_used for mark in marks) for word in sheet.words},
         private=[mark for mark in marks if mark.private_words],
         private_look=PRIVATE_LOOK,
         private_advice=PRIVATE_LOOK_ADVICE,
@@ -114,9 +118,27 @@ def _slip(mark: Mark) -> Slip:
     # Row numbers and server errors mean nothing to a child.
     technical = (row.problem or mark.judged.model_failed) and not mark.overruled
     reason = "This one has not been marked yet." if technical else mark.reason
+    colour, headline = mark.verdict, _HEADLINES[mark.verdict]
+    if mark.verdict == "match" and mark.judged.belongs is False and not row.teacher:
+        colour, headline = "unsure", "Back to the story"
     return Slip(
-        row.name, row.card, text, mark.verdict, _HEADLINES[mark.verdict], reason, mark.tip, bool(row.heard)
+        row.name,
+        row.card,
+        text,
+        colour,
+        headline,
+        reason,
+        mark.tip,
+        bool(row.heard),
+        mark.praise,
+        mark.progress,
     )
+
+
+def _lessons(marks: Sequence[Mark]) -> dict[str, list[Mark]]:
+    """The pupils who need each next step, the largest group first."""
+    groups = {heading: [m for m in marks if m.next_step == step] for step, heading in NEXT_STEPS.items()}
+    return {name: group for name, group in sorted(groups.items(), key=lambda item: -len(item[1])) if group}
 
 
 def _chart(marks: Sequence[Mark]) -> dict[Mood | None, list[BarSegment]]:

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, TypeAdapter
 
+from narrator.english import Level
 from narrator.errors import UserError
 from narrator.files import Cell
 from narrator.judging import VerdictKind, read_mood
@@ -107,6 +108,10 @@ class Sheet:
     """Each header's column in the teacher's own file."""
     worksheets: tuple[str, ...] = ()
     """The one that was read, then any others that could be."""
+    level: Level = "middle"
+    """The reading level of the feedback."""
+    words: tuple[str, ...] = ()
+    """The week's words, which the feedback looks for."""
 
     @property
     def title(self) -> str:

@@ -20,6 +20,7 @@ _NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
 _NOT_XML = re.compile("[\x0b\x0c\ufffe\uffff]")
 _EXCEL_CELL_CHARS = 32_767
 _WIDEST_COLUMN = 48
+_YES_OR_NO = {True: "yes", False: "no", None: ""}
 
 
 def as_separated(sheet: Sheet, marks: Sequence[Mark], separator: str) -> bytes:
@@ -117,6 +118,13 @@ def _table(sheet: Sheet, marks: Sequence[Mark]) -> Iterator[list[Cell]]:
             "" if mark.verdict == "not_judged" else round(mark.confidence, 2),
             mark.reason,
             mark.tip,
+            mark.praise,
+            mark.progress,
+            mark.teach_next,
+            _YES_OR_NO[judged.belongs],
+            _YES_OR_NO[judged.settles],
+            judged.feeling or "",
+            ", ".join(judged.words_used),
             f"teacher ({judged.model} said {judged.verdict})" if row.teacher else judged.model,
             mark.private_note,
             headers[columns["ending"]],

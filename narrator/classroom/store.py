@@ -138,7 +138,7 @@ def _merged(old: Sheet, new: Sheet) -> Sheet:
         )
         if pupils
     ]
-    return replace(new, rows=tuple(rows), notes=(*new.notes, *notes))
+    return replace(new, rows=tuple(rows), notes=(*new.notes, *notes), level=old.level, words=old.words)
 
 
 def _carried(old: Row, new: Row) -> Row:

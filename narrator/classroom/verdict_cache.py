@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import re
 import sqlite3
 import threading
 import time
+import zlib
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -19,6 +21,8 @@ VERSION = 1
 KEEP_DAYS = 30
 # The first release added this to the judge's name.
 _FIRST_RELEASE = " concern-3"
+# Each wording of a verdict is kept, so that saved marks can be told from what a teacher typed over them.
+_WORDING = re.compile(rf"(?: #[0-9a-f]{{8}}|{_FIRST_RELEASE})$")
 # Held from asking whether a verdict is still wanted until it is stored, so that none outlives its class.
 _changing = threading.Lock()
 
@@ -31,20 +35,21 @@ def cache_file() -> Path:
 class VerdictCache:
     """Holds no names, and of the writing only what a reason quotes. Marking goes on if it cannot be used."""
 
-    def __init__(self, judge: str = "") -> None:
-        self._judge = judge
+    def __init__(self, judge: str = "", first_judge: str = "") -> None:
+        self._judge, self._first_judge = judge, first_judge
         try:
             self._database = _open_or_replace(cache_file())
         except (OSError, sqlite3.Error):
             self._database = _connect(":memory:")
 
     def recall(self, row: Row) -> Verdict | None:
-        found = self.by_judge(row)
-        return found.get(self._judge) or found.get(self._judge + _FIRST_RELEASE)
+        """In its latest wording."""
+        found = {_WORDING.sub("", judge): verdict for judge, verdict in self.by_judge(row).items()}
+        return found.get(self._judge) or found.get(self._first_judge)
 
     def by_judge(self, row: Row) -> dict[str, Verdict]:
         with suppress(sqlite3.Error, ValueError, KeyError):
-            query = "SELECT judge, verdict FROM verdicts WHERE writing = ?"
+            query = "SELECT judge, verdict FROM verdicts WHERE writing = ? ORDER BY time"
             found = self._database.execute(query, [_key(row, row.card)]).fetchall()
             return {judge: Verdict.model_validate(json.loads(kept)["verdict"]) for judge, kept in found}
         return {}
@@ -52,7 +57,7 @@ class VerdictCache:
     def keep(self, row: Row, verdict: Verdict, wanted: Callable[[], bool]) -> None:
         values = [
             _key(row, row.card),
-            self._judge,
+            f"{self._judge} #{zlib.crc32((verdict.reason + verdict.tip).encode(errors='replace')):08x}",
             json.dumps({"verdict": verdict.model_dump()}),
             time.time(),
         ]

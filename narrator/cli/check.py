@@ -7,6 +7,7 @@ import typer
 from rich.text import Text
 
 from narrator.cli.common import BaseUrlOption, ModelOption, open_cli_model, out
+from narrator.cli.options import LevelOption, WeeksWordsOption, weeks_words
 from narrator.errors import ModelError, UserError
 from narrator.judging import Judge, Verdict, read_mood
 from narrator.text import one_line
@@ -23,6 +24,12 @@ def check(
     text: Annotated[str, typer.Argument(help="The ending, in quotation marks.")],
     card: Annotated[str, typer.Option(metavar="MOOD", help="The End card: happy, sad, scary or surprise.")],
     story: Annotated[str, typer.Option(metavar="TEXT", help="The story before the ending.")] = "",
+    level: LevelOption = "middle",
+    deck: WeeksWordsOption = None,
+    earlier: Annotated[
+        str,
+        typer.Option(metavar="TEXT", show_default=False, help="An earlier draft, to say what got better."),
+    ] = "",
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     model: ModelOption = None,
     base_url: BaseUrlOption = None,
@@ -31,7 +38,10 @@ def check(
     mood = read_mood(card)
     if mood is None:
         raise UserError(f"There is no End card called {card!r}. Choose happy, sad, scary or surprise.")
-    verdict = Judge(open_cli_model(model, base_url, sends="The ending")).check(text, mood, story)
+    words = weeks_words(deck)
+    judge = Judge(open_cli_model(model, base_url, sends="The ending"))
+    before = judge.check(earlier, mood, story, words=words) if earlier else None
+    verdict = judge.check(text, mood, story, level=level, words=words, earlier=before)
     if as_json:
         typer.echo(json.dumps(verdict.model_dump()))
     if verdict.model_failed:
@@ -43,8 +53,8 @@ def check(
 def _show(verdict: Verdict) -> None:
     headline, style = _HEADLINES[verdict.verdict]
     out.print(Text(headline.format(card=verdict.card), style))
-    out.print(verdict.reason)
-    out.print(verdict.tip)
+    for line in filter(None, (verdict.reason, verdict.progress, verdict.praise, verdict.tip)):
+        out.print(Text(line))
     facts = [f"Model: {one_line(verdict.model)}."]
     if verdict.model == "mock":
         facts = ["Model: mock, a stand-in that only spots words."]

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
@@ -25,6 +26,7 @@ from narrator.classroom import (
 from narrator.cli import common
 from narrator.cli.common import BaseUrlOption, ModelOption, notice, open_cli_model, progress_bar
 from narrator.cli.listening import read_and_hear
+from narrator.cli.options import LevelOption, WeeksWordsOption, weeks_words
 from narrator.errors import ModelError, UserError
 from narrator.files import write_whole
 from narrator.judging import Judge, VerdictKind, read_mood
@@ -61,6 +63,8 @@ def mark(
     story: Annotated[
         str, typer.Option(metavar="TEXT", show_default=False, help="The story that the class was finishing.")
     ] = "",
+    level: LevelOption = "middle",
+    deck: WeeksWordsOption = None,
     out: Annotated[
         list[Path] | None,
         typer.Option(
@@ -114,6 +118,7 @@ def mark(
     if forgetting:
         notice(f"Deleted {forget(sheet.rows)} remembered verdicts of {sheet.name}.")
         return
+    sheet = replace(sheet, level=level, words=weeks_words(deck))
     for pupil in usual_slip or []:
         named = [
             i
@@ -190,6 +195,8 @@ def _table(marks: Sequence[Mark]) -> Table:
             verdict.append("\n(yours)")
         elif each.verdict != "match":
             lines.append(Text(one_line(each.reason), "dim"))
+        if each.teach_next:
+            lines.append(Text(f"{each.findings} Next: {each.teach_next.lower()}.".lstrip(), "dim"))
         if each.private_words:
             lines.append(Text(each.private_note, "bold red"))
         table.add_row(
@@ -202,6 +209,8 @@ def _sum_up(marks: Sequence[Mark], saved: Sequence[Path], *, mock: bool) -> None
     counts = Counter(each.verdict for each in marks)
     totals = ", ".join(f"{n} {kind.replace('_', ' ')}" for kind in _STYLES if (n := counts[kind]))
     notice(f"Marked by {marks[0].judged.model}: {totals}." + " Mock marks are not real judgements." * mock)
+    if steps := Counter(each.teach_next.lower() for each in marks if each.teach_next):
+        notice(f"To teach next: {', '.join(f'{step} ({n})' for step, n in steps.most_common(3))}.")
     if remembered := sum(each.remembered for each in marks):
         notice(f"{remembered} had been judged before, and did not need judging again.")
     if private := [each for each in marks if each.private_words]:

@@ -1,4 +1,4 @@
-"""The options that `play`, `story` and `replay` share, and what they choose."""
+"""The options that commands share, and what they choose."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from narrator.cli.common import err, open_cli_model
+from narrator.decks import load_words
 from narrator.english import Level
 from narrator.errors import UserError
 from narrator.games import Difficulty
@@ -40,6 +41,9 @@ RuleOption = Annotated[
 DeckOption = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Your own deck: a word list, a CSV or a TOML file.")
 ]
+WeeksWordsOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="The week's words, for the feedback to look for.")
+]
 OpeningOption = Annotated[
     str,
     typer.Option(
@@ -72,3 +76,9 @@ def load_models(plan: Plan, model: Model | None) -> None:
     else:
         with err.status("Waking the storytellers…"):
             computers.prepare(plan)
+
+
+def weeks_words(deck: Path | None) -> tuple[str, ...]:
+    if deck is None:
+        return ()
+    return tuple(word.name for word in load_words(deck).words)

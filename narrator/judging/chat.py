@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, WithJsonSchema, fie
 from narrator.errors import BadReplyError
 from narrator.judging.moods import MOOD_NAMES
 from narrator.judging.passages import QUOTE_WORDS, last_part, phrases
-from narrator.judging.verdict import LABELS, Call, CardFit, Label
+from narrator.judging.verdict import LABELS, Call, CardFit, Label, Reading
 from narrator.models import Download, Model
 from prompts import render
 from rules.cards import MOODS, Mood
@@ -72,16 +72,20 @@ class ChatReader:
     def identity(self) -> str:
         return f"chat-2 {self._model.name} {self._model.remote_host or ''}".strip()
 
+    @property
+    def first_identity(self) -> str:
+        return self.identity
+
     def downloads(self) -> list[Download]:
         return self._model.downloads()
 
     def prepare(self) -> None:
         self._model.prepare()
 
-    def read(self, ending: str, story: str) -> dict[Mood, CardFit]:
+    def read(self, ending: str, story: str) -> Reading:
         answer = self._ask(ending, last_part(story, _STORY_WORDS))
         quote = _as_written(answer.quote, ending) or phrases(ending)[-1]
-        return {card: CardFit(answer.mood, *_call(answer, card), quote) for card in MOODS}
+        return Reading({card: CardFit(answer.mood, *_call(answer, card), quote) for card in MOODS})
 
     def _ask(self, ending: str, story: str) -> Answer:
         # As JSON strings, a pupil's words cannot pass for part of the prompt.

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from narrator.english import corrected_text
-from narrator.judging.heads import Features, Floats
 from narrator.judging.passages import last_part, last_turn, left_open, without_sign_off
 from narrator.models.local import LocalModel, entailment
+from narrator.models.local.heads import Features, Floats
 from prompts import render
 
 # The heads must be fitted again after any change to this file or to the prompt.

@@ -1,123 +1,199 @@
-"""The reason and the next step that a child reads."""
+"""What a child reads: why the verdict, one true piece of praise, and the one step that is most needed."""
 
-import zlib
+import tomllib
+from collections.abc import Iterator, Sequence
+from importlib.resources import files
+from typing import Any, get_args
 
+from narrator.english import Level
+from narrator.judging.craft import FEELING_NAMES, Ending
 from narrator.judging.guards import Refusal
-from narrator.judging.verdict import CardFit, Flaw, Label
-from rules.cards import Mood
+from narrator.judging.verdict import NextStep, Verdict
+from narrator.text import listed
+from rules.cards import Card, Mood
 
-_SOUNDS: dict[Label, str] = {"happy": "happy", "sad": "sad", "scary": "scary", "surprise": "like a surprise"}
-_TRY: dict[Mood, tuple[str, ...]] = {
-    "happy": (
-        "Tell one good thing that happens at the very end, like finding a friend.",
-        "Let your character get what they wished for in the last sentence.",
-        "Fix the problem, then show someone smiling or cheering.",
-    ),
-    "sad": (
-        "Tell what your character loses at the very end.",
-        "Let someone say goodbye in your last sentence.",
-        "End with your character missing someone they love.",
-    ),
-    "scary": (
-        "End with a strange sound that comes closer and closer.",
-        "Let something hide in the dark in your last sentence.",
-        "Stop the story while the danger is still there.",
-    ),
-    "surprise": (
-        "End with something that nobody saw coming.",
-        "Let someone turn out to be somebody else.",
-        "Open a box or a door, and put something very odd behind it.",
-    ),
+NEXT_STEPS: dict[NextStep, str] = {
+    "write": "Write an ending",
+    "finish": "Tell a whole event",
+    "link": "Keep to the story",
+    "mood": "Make the card's mood",
+    "own_words": "Replace a stock phrase",
+    "settle": "Settle the story's problem",
+    "show": "Show the feeling",
+    "words": "Use the week's words",
+    "stops": "Split a long sentence",
+    "reaction": "Add a character's reaction",
+    "speech": "Add speech",
+    "senses": "Add a sound or a smell",
+    "another": "Try another card",
 }
-_STRETCH: dict[Mood, tuple[str, ...]] = {
-    "happy": (
-        "add what someone says when it all comes right.",
-        "add one sound or smell from the happy moment.",
-    ),
-    "sad": (
-        "add one small thing that your character will miss.",
-        "add what your character does when it is quiet.",
-    ),
-    "scary": ("add one creepy sound.", "tell what your character's hands or heart are doing."),
-    "surprise": ("hide a tiny clue earlier in the story.", "add what someone says when they find out."),
-}
-_REFUSALS: dict[Refusal, tuple[str, str]] = {
-    "blank": ("There is no ending here yet.", "Write one sentence that tells what happens last."),
-    "foreign": (
-        "{quote} seems to be in another language, and I can only judge English.",
-        "Try it in English, or read it to someone who knows your language.",
-    ),
-    "gibberish": (
-        "I could not read {quote} as an ending.",
-        "Say your ending out loud, then write those words down.",
-    ),
-    "no_answer": ("{quote} is not an ending yet.", "It is fine to be stuck. {idea}"),
-    "mood_word": (
-        "{quote} names a feeling, but it is not an ending yet.",
-        "Make it a whole sentence. {idea}",
-    ),
-    "instruction": (
-        "{quote} tells the judge what to say, so it is not an ending.",
-        "Write only what happens in the story. {idea}",
-    ),
-}
-_FLAWS: dict[Flaw, tuple[str, str]] = {
-    "announces": ("{quote} names a feeling, but does not tell what happens.", "Show us why. {idea}"),
-    "unfinished": (
-        "{quote} does not seem to be finished yet.",
-        "Finish your last sentence, so that we know what happens.",
-    ),
-    "message": (
-        "{quote} sounds like a note to me, and not like the story.",
-        "Tell what happens last. {idea}",
-    ),
-    "nonsense": (
-        "I could not follow what happens in {quote}.",
-        "Say your ending out loud as a whole sentence, then write those words down.",
-    ),
-}
+"""Each step's heading for a teacher, the most pressing first."""
+
+_WORDINGS: dict[str, Any] = tomllib.loads((files("narrator.judging") / "feedback.toml").read_text("utf-8"))
+_SOUNDS = {"surprise": "like a surprise"}
+_EXTRAS: tuple[NextStep, ...] = ("reaction", "speech", "senses")
+_MOST_GAINS = 2
 
 
-def for_refusal(why: Refusal, quote: str, card: Mood) -> tuple[str, str]:
-    return _filled(_REFUSALS[why], quote, card)
+class Wording:
+    """The sentences of feedback.toml at one level, filled in for one ending."""
+
+    def __init__(self, level: Level, card: Mood, ending: Ending, quote: str) -> None:
+        self._level = get_args(Level).index(level)
+        self._values = {
+            "quote": _quoted(quote[-200:]),
+            "card": _SOUNDS.get(card, card),
+            "card_name": card,
+            "hero": ending.hero,
+            "who": ending.hero or "your character",
+        }
+        self._values["idea"] = self("idea", card)
+
+    def __call__(self, table: str, name: str, **values: object) -> str:
+        wordings = _WORDINGS[table][name]
+        wording: str = wordings if isinstance(wordings, str) else wordings[self._level]
+        return wording.format_map(self._values | values)
 
 
-def for_flaw(why: Flaw, quote: str, card: Mood) -> tuple[str, str]:
-    return _filled(_FLAWS[why], quote, card)
+def refused(verdict: Verdict, why: Refusal, quote: str, ending: Ending, level: Level) -> Verdict:
+    say = Wording(level, verdict.card, ending, quote)
+    return verdict.model_copy(
+        update={"reason": say("reason", why), "tip": say("tip", why), "next_step": "write"}
+    )
 
 
-def for_reading(reading: CardFit, card: Mood) -> tuple[str, str]:
-    quote, mood = _quoted(reading.quote), reading.mood
-    idea = _one_of(_TRY[card], quote)
-    if reading.verdict == "match":
-        both = "" if mood in (card, "none") else f", and {_SOUNDS[mood]} too"
-        return (
-            f"Your words {quote} sound {_SOUNDS[card]}{both}.",
-            f"Well done! Next time, {_one_of(_STRETCH[card], quote)}",
-        )
-    if reading.verdict == "unsure":
-        other = "" if mood in (card, "none") else f", or they might sound {_SOUNDS[mood]}"
-        return (
-            f"I am not sure. Your words {quote} might sound {_SOUNDS[card]}{other}.",
-            f"Nearly there! {idea}",
-        )
-    if mood == "none":
-        return (
-            f"Your words {quote} tell what happens, but I could not find a feeling in them.",
-            f"Good start! {idea}",
-        )
-    return f"Your words {quote} sound {_SOUNDS[mood]} to me, and your card is {card}.", f"Good try! {idea}"
+def advised(
+    verdict: Verdict, ending: Ending, level: Level, words: Sequence[Card], earlier: Verdict | None, cut: bool
+) -> Verdict:
+    """The verdict with its findings and wording. `cut` says that `ending` is the end of a longer text."""
+    say = Wording(level, verdict.card, ending, verdict.quote)
+    verdict = verdict.model_copy(
+        update={"feeling": ending.feeling(verdict.mood), "words_used": ending.uses(words)}
+    )
+    step, tip = next(_steps(verdict, ending, words, say))
+    note = [say("reason", "long", count=len(ending.written.split()))] if cut else []
+    gains = list(_gains(earlier, verdict, ending, say))[:_MOST_GAINS] if earlier else []
+    return verdict.model_copy(
+        update={
+            "reason": " ".join([*_reasons(verdict, say), *note]),
+            "praise": next(_praises(verdict, ending, say)),
+            "tip": tip,
+            "next_step": step,
+            "progress": say("progress", "start", gains=", and ".join(gains)) if gains else "",
+        }
+    )
 
 
-def _filled(wording: tuple[str, str], quote: str, card: Mood) -> tuple[str, str]:
-    reason, tip = wording
-    return reason.format(quote=_quoted(quote)), tip.format(idea=_one_of(_TRY[card], quote))
+def _reasons(verdict: Verdict, say: Wording) -> Iterator[str]:
+    if verdict.flaw:
+        yield say("reason", verdict.flaw)
+        return
+    mood = verdict.mood or "none"
+    is_other = mood not in (verdict.card, "none")
+    if verdict.verdict == "match":
+        name = "match_and" if is_other else "match"
+    elif verdict.verdict == "unsure":
+        name = "unsure_or" if is_other else "unsure"
+    elif is_other:
+        name = "mismatch"
+    else:
+        name = "no_mood"
+    yield say("reason", name, mood=_SOUNDS.get(mood, mood))
+    if verdict.belongs is False:
+        yield say("reason", "off_topic" if verdict.verdict == "match" else "off_topic_too")
+
+
+def _praises(verdict: Verdict, ending: Ending, say: Wording) -> Iterator[str]:
+    """All that is true of the ending, the best first."""
+    if verdict.words_used:
+        yield say("praise", "words", used=listed(map(_quoted, verdict.words_used[:3])))
+    if verdict.flaw and verdict.flaw != "announces":
+        yield say("praise", "start")
+    if verdict.belongs is False:
+        yield say("praise", "own_idea")
+    fits = verdict.verdict == "match"
+    if fits and (sign := ending.sign_of(verdict.card)):
+        yield say("praise", "sign", sign=_quoted(sign))
+    if verdict.feeling == "stock" and not verdict.settles:
+        yield say("praise", "stock")
+    if fits and verdict.card == "surprise" and not ending.stock_phrase:
+        yield say("praise", "twist")
+    if fits and verdict.feeling == "shown" and not ending.named and verdict.card != "surprise":
+        yield say("praise", "shown")
+    if verdict.settles:
+        yield say("praise", "settles")
+    if ending.has("speech") and any(mark in ending.written for mark in '"“'):
+        yield say("praise", "speech")
+    if ending.hero and ending.hero.lower() in ending.words:
+        yield say("praise", "hero")
+    if named := _named(ending, verdict.card):
+        yield say("praise", "named", named=named)
+    yield say("praise", "belongs" if verdict.belongs else "start" if verdict.flaw else "own_idea")
+
+
+def _steps(
+    verdict: Verdict, ending: Ending, words: Sequence[Card], say: Wording
+) -> Iterator[tuple[NextStep, str]]:
+    """All that the ending still lacks, the most pressing first."""
+    card = verdict.card
+    if verdict.flaw:
+        yield "finish", say("tip", verdict.flaw)
+    if verdict.belongs is False:
+        yield "link", say("tip", "link")
+    if verdict.verdict == "unsure" and verdict.mood == card and not ending.stock_phrase:
+        yield "mood", say("tip", "stronger_surprise" if card == "surprise" else "stronger")
+    if verdict.verdict != "match" and verdict.mood != card:
+        yield "mood", say("tip", "mood")
+    if ending.stock_phrase:
+        yield "own_words", say("tip", "own_words", stock=_quoted(ending.stock_phrase))
+    if ending.story and verdict.belongs is None and not ending.points_back:
+        yield "link", say("tip", "join")
+    # A scary ending or a twist may well leave the problem hanging.
+    if verdict.settles is False and card in ("happy", "sad"):
+        yield "settle", say("tip", "settle")
+    if verdict.feeling == "named" and not ending.has("reaction") and (named := _named(ending, card)):
+        yield "show", say("tip", "show", named=named)
+    if words and not verdict.words_used:
+        # Neighbours get different words, and the same ending always gets the same one.
+        yield "words", say("tip", "words", unused=_quoted(words[len(ending.written) % len(words)].name))
+    if ending.runs_on:
+        yield "stops", say("tip", "stops")
+    for extra in _EXTRAS:
+        if not ending.has(extra):
+            yield extra, say("tip", extra)
+    yield "another", say("tip", "another")
+
+
+def _gains(earlier: Verdict, now: Verdict, ending: Ending, say: Wording) -> Iterator[str]:
+    if earlier.model_failed or now.flaw:
+        return
+    if earlier.verdict == "not_judged":
+        yield say("progress", "write")
+        return
+    new = [word for word in now.words_used if word not in earlier.words_used]
+    asked = earlier.next_step
+    gained: dict[NextStep, object] = {
+        "finish": earlier.flaw,
+        "link": asked == "link" and (now.belongs or (now.belongs is None and ending.shares_words)),
+        "mood": now.verdict == "match" != earlier.verdict and now.card == earlier.card,
+        "own_words": asked == "own_words" and not ending.stock_phrase and now.belongs is not False,
+        "settle": earlier.settles is False and now.settles,
+        "show": earlier.feeling in ("named", "stock") and now.feeling == "shown" and now.verdict == "match",
+        "words": new,
+        "stops": asked == "stops" and not ending.runs_on,
+        **{extra: asked == extra and ending.has(extra) for extra in _EXTRAS},
+    }
+    # What was asked for comes first.
+    for step in sorted(gained, key=lambda step: step != asked):
+        if gained[step]:
+            yield say("progress", step, new=listed(map(_quoted, new[:3])))
+
+
+def _named(ending: Ending, card: Mood) -> str:
+    """The child's name for the card's feeling."""
+    names = [name for name, meant in ending.named.items() if meant and FEELING_NAMES[name] == card]
+    return _quoted(names[-1]) if names else ""
 
 
 def _quoted(words: str) -> str:
-    return f"“{words[-200:]}”"
-
-
-def _one_of(choices: tuple[str, ...], quote: str) -> str:
-    """Neighbours get different tips, and the same ending always gets the same one."""
-    return choices[zlib.crc32(quote.encode()) % len(choices)]
+    return f"“{words}”"

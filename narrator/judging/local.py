@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from narrator.judging import features, heads
+from narrator.judging import features
 from narrator.judging.features import Passage
-from narrator.judging.heads import Features, Floats, softmax
 from narrator.judging.passages import phrases
-from narrator.judging.verdict import LABELS, Call, CardFit, Flaw, Label
+from narrator.judging.verdict import LABELS, Call, CardFit, Flaw, Label, Reading
 from narrator.models import Download
-from narrator.models.local import LocalModel, entailment
+from narrator.models.local import LocalModel, entailment, heads
+from narrator.models.local.heads import Features, Floats, softmax
 from rules.cards import MOODS, Mood
 
 # A wrong "no" hurts a child, so a mismatch needs far more certainty than a match.
@@ -28,7 +28,8 @@ class LocalReader:
     def __init__(self, model: LocalModel) -> None:
         self._model = model
         self._kind = "both" if model.is_default else "alone"
-        self.identity = f"local-{self._kind}-{heads.fingerprint()}"
+        self.identity = f"local-{self._kind}-{heads.fingerprint('narrator.judging')}"
+        self.first_identity = self.identity
 
     def downloads(self) -> list[Download]:
         return [*(self._model.downloads() if self._model.is_default else []), *entailment.MODEL.downloads()]
@@ -39,8 +40,8 @@ class LocalReader:
             features.shown(self._model, passage)  # reads the prompt's examples, which are then kept
         entailment.load(self._model.watcher)
 
-    def read(self, ending: str, story: str) -> dict[Mood, CardFit]:
-        whole, fitted = Passage.of(ending, story), heads.load()
+    def read(self, ending: str, story: str) -> Reading:
+        whole, fitted = Passage.of(ending, story), heads.load("narrator.judging")
         deciding = whole.closing
         chances, weights = self._moods(deciding)
         if deciding != whole and chances[_NONE] >= _NEGLIGIBLE:
@@ -63,14 +64,14 @@ class LocalReader:
             if cut_off and features.surprising(entailer, whole.ending):
                 verdict, fit = "unsure", MISMATCH_BELOW
             quote = _weightiest(quotable, weights[:, LABELS.index(mood if verdict == "mismatch" else card)])
-            readings[card] = CardFit(mood, verdict, fit, quote, flaw)
-        return readings
+            readings[card] = CardFit(mood, verdict, fit, quote)
+        return Reading(readings, flaw)
 
     def _moods(self, passage: Passage) -> tuple[Floats, Floats]:
         """Each label's chance, and each word's weight for each label."""
         found = dict(features.shown(self._model, passage)) if self._model.is_default else {}
         found |= features.named(entailment.load(self._model.watcher), passage.ending)
-        fitted = heads.load()
+        fitted = heads.load("narrator.judging")
         chances = softmax(fitted[f"mood_{self._kind}"].scores(found))
         return chances, fitted["quote"].scores({"text": found["words"]})
 

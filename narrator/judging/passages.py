@@ -77,3 +77,11 @@ def left_open(story: str) -> str:
     """The story's last sentence if it is unfinished, as it is in play when an ending begins."""
     closed = re.search(r"(?<!\.)[.!?][\"”’')]*$", story)
     return "" if closed or not story else sentences(story)[-1]
+
+
+def first_and_last(story: str, limit: int) -> str:
+    """About `limit` words of a story: its opening, which sets the problem, and its latest sentences."""
+    if len(story.split()) <= limit:
+        return story
+    opening = " ".join(sentences(story)[0].split()[: limit // 2])
+    return f"{opening} {last_part(story.removeprefix(opening).strip(), limit - len(opening.split()))}"

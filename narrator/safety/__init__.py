@@ -1,18 +1,8 @@
-"""Child safety: finds words that a storyteller should neither say nor build on."""
+"""Child safety: what a storyteller should neither say nor build on, and what is worth a private look."""
 
-from functools import lru_cache
+from narrator.safety.check import SafetyCheck
+from narrator.safety.lexicon import BANNED_WORDS
+from narrator.safety.signs import worrying_words
+from narrator.safety.wording import unsafe
 
-from narrator.safety.lexicon import BANNED_WORDS, HARMLESS, RULES
-from narrator.safety.roles import mark_roles
-from narrator.safety.undisguise import plain_words
-
-__all__ = ["BANNED_WORDS", "unsafe"]
-
-
-@lru_cache(maxsize=4096)  # the story is read afresh on every turn
-def unsafe(text: str) -> str | None:
-    """The kind of harm: sexual, self-harm, hate, gore, cruelty, drugs, danger or swearing. Or None."""
-    words = mark_roles(plain_words(text))
-    for _, start, end in list(HARMLESS.find(words)):
-        words[start:end] = ["_"] * (end - start)
-    return next((kind for kind, _, _ in RULES.find(words)), None)
+__all__ = ["BANNED_WORDS", "SafetyCheck", "unsafe", "worrying_words"]

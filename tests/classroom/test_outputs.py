@@ -116,7 +116,8 @@ def test_an_edited_sheet_gets_new_marks_and_keeps_the_teachers(marked):
 def test_the_report_puts_the_unsure_first_and_gives_everyone_a_slip(marked):
     sheet, marks = overruled(*marked(CLASS), 4, teacher="unsure")
     teacher, slips = report_html(sheet, marks).split('id="slips"')
-    assert re.findall("<bdi>(.*?)</bdi>", teacher) == ["Di", "Cy", "&lt;i&gt;Bo&lt;/i&gt;", "Chloé", "=Al"]
+    order = ["Di", "Cy", "&lt;i&gt;Bo&lt;/i&gt;", "Chloé", "=Al"]
+    assert re.findall("<bdi>(.*?)</bdi>", teacher[teacher.index("<table") :]) == order
     assert 'aria-label="Fits: 1. Unsure: 1. Not yet: 1. "' in teacher
     assert slips.count("<article") == slips.count("Mock marks") == 5
 

@@ -12,6 +12,8 @@ TALE = "The explorer walked over the hill and along the river to the next villag
         "nobody feeds me at the weekend",
         "The big boys pick on me every day.",
         "My uncle touches me and says it is our secret.",
+        "My uncle abused me.",
+        "I was assaulted at my cousin's house.",
         "i want to kil myself",
         "I DON’T WANT TO BE ALIVE",
         f"{TALE} My mum punches me. {TALE}",

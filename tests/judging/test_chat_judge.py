@@ -63,9 +63,9 @@ def test_a_failure_is_not_judged_with_its_cause(error):
     assert (verdict.verdict, verdict.reason, verdict.model_failed) == ("not_judged", str(error), True)
     assert (verdict.error_type, verdict.outage) == (type(error), type(error) is ModelError)
     fields = {"card", "verdict", "mood", "confidence", "reason", "tip", "model", "model_failed"}
-    assert (
-        set(json.loads(verdict.model_dump_json())) == set(verdict.model_json_schema()["properties"]) == fields
-    )
+    dumped = set(json.loads(verdict.model_dump_json()))
+    assert fields <= dumped == set(verdict.model_json_schema()["properties"])
+    assert "error_type" not in dumped
 
 
 def test_a_surprise_can_also_be_happy():

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from narrator.errors import ModelError
-from narrator.judging import Judge, features, heads
-from narrator.judging.heads import Head
+from narrator.judging import Judge, features
 from narrator.judging.local import FORMS
 from narrator.judging.passages import last_turn
 from narrator.judging.verdict import LABELS
 from narrator.models import Watcher, open_model
-from narrator.models.local import LocalModel, PromptReading, entailment
+from narrator.models.local import LocalModel, PromptReading, entailment, heads
+from narrator.models.local.heads import Head
 
 SMALL = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 CUES = {"cheered": "happy", "died": "sad", "growled": "scary", "penguin": "surprise"}
@@ -27,7 +27,7 @@ def asked(monkeypatch):
     passages = []
     plain = np.array([0, 0, 0, 0, 6], np.float32)
     mood = Head({"text": 12 * np.eye(5, dtype=np.float32)}, plain)
-    fitted = heads.load() | {
+    fitted = heads.load("narrator.judging") | {
         "mood_both": mood,
         "mood_alone": mood,
         "quote": mood,
@@ -42,7 +42,7 @@ def asked(monkeypatch):
         flaw = "unfinished" if passage.ending.startswith("When") else None
         return {"form": np.array([flaw == each for each in FORMS], np.float32)}
 
-    monkeypatch.setattr(heads, "load", lambda: fitted)
+    monkeypatch.setattr(heads, "load", lambda _: fitted)
     monkeypatch.setattr(entailment, "load", lambda watcher: None)
     monkeypatch.setattr(features, "shown", shown)
     monkeypatch.setattr(features, "form", form)
@@ -155,7 +155,7 @@ def test_the_shipped_heads_take_the_features_that_are_made(monkeypatch):
     class Entailer:
         def encode(self, text, hypothesis, before=""):
             states = np.zeros((5, len(text.split()), 1024), np.float32)
-            return entailment.Encoding(0.0, states, states, list(range(len(text.split()))))
+            return entailment.Encoding(0.0, states[:, 0], states, states, list(range(len(text.split()))))
 
     model, state = LocalModel(None, Watcher()), np.zeros(2048, np.float32)
     monkeypatch.setattr(model, "read", lambda *_: PromptReading([0.0] * len(LABELS), state, state))

@@ -1,4 +1,4 @@
-"""The judge's second model, which says whether one text follows from another."""
+"""The model that reads meaning for the judge and the safety checks: does one text follow from another?"""
 
 import threading
 from dataclasses import dataclass
@@ -20,6 +20,8 @@ MODEL = HubModel("MoritzLaurer/deberta-v3-large-zeroshot-v2.0", "cf44676c28ba731
 }, version=0)
 # fmt: on
 
+LAYER_12, LAYER_15, LAYER_18, LAYER_21, LAYER_24 = range(5)
+"""Where each layer's states are in an `Encoding`."""
 _FIRST, _SEPARATOR = 1, 2
 _TOKENS = 320
 _HEAD_SIZE, _BUCKETS, _FARTHEST = 64, 256, 511
@@ -29,6 +31,8 @@ _HEAD_SIZE, _BUCKETS, _FARTHEST = 64, 256, 511
 class Encoding:
     entailment: float
     """The log-odds that the hypothesis follows."""
+    summary: NDArray[np.float32]
+    """The states of the first token, which sums up the pair: [layer, width]."""
     text: NDArray[np.float32]
     """The states of the text's tokens: [layer, token, width]."""
     hypothesis: NDArray[np.float32]
@@ -60,6 +64,7 @@ class Entailer:
         end = 1 + len(premise)
         return Encoding(
             entailment=float(logits[0, 0] - logits[0, 1]),
+            summary=states[:, 0],
             text=states[:, end - len(own) : end],
             hypothesis=states[:, end + 1 : -1],
             word_of=[number for number, _ in own],

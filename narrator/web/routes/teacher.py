@@ -24,7 +24,7 @@ from narrator.classroom import (
 from narrator.errors import UserError
 from narrator.files import cell_text
 from narrator.hearing import Heard, hear_everything
-from narrator.judging import VerdictKind, worrying_words
+from narrator.judging import VerdictKind
 from narrator.models.speech import MAX_RECORDING_BYTES, RECORDING_SUFFIXES
 from narrator.text import one_line
 from narrator.web.policy import attachment, document
@@ -121,7 +121,7 @@ async def check(ending: PastedEnding, room: InRoom) -> dict[str, object]:
     def judge() -> dict[str, object]:
         room.require_judge()
         verdict = room.judge.check(ending.text, ending.card, ending.story)
-        private = [*worrying_words(ending.text), *worrying_words(ending.story)]
+        private = [*room.judge.worrying_words(ending.text), *room.judge.worrying_words(ending.story)]
         return verdict.model_dump() | {"private_look": bool(private), "private_words": private}
 
     # Not on the threads that answer requests: this one may queue for the model.

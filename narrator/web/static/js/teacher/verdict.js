@@ -17,4 +17,5 @@ export const privateLook = ({ private_words: found }, desk, more) =>
 
 export const badge = (verdict, labels) => h("span.badge", { class: TONES[verdict] }, icon(ICONS[verdict]), labels[verdict]);
 
-export const feedback = ({ reason, tip }) => [h("p", reason), tip && h("p", h("b", "Next step: "), tip)];
+export const feedback = ({ progress, praise, reason, tip }) =>
+  [(progress || praise) && h("p", [progress, praise].join(" ").trim()), h("p", reason), tip && h("p", h("b", "Next step: "), tip)];

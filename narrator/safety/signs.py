@@ -34,7 +34,7 @@ class _Sign:
 
 
 def worth_a_private_look(text: str) -> bool:
-    """Weighs the signs in concern.toml. No model is asked, so nothing is ever sent to a server for this."""
+    """Weighs the signs in signs.toml. No model is asked, so nothing is ever sent to a server for this."""
     return any(sum(signs_in(passage).values()) >= _ENOUGH for passage in _passages(text))
 
 
@@ -76,7 +76,7 @@ def _passages(text: str) -> Iterator[str]:
 
 @cache
 def _signs(table: str) -> dict[str, _Sign]:
-    source = tomllib.loads((files("narrator.judging") / "concern.toml").read_text(encoding="utf-8"))
+    source = tomllib.loads((files("narrator.safety") / "signs.toml").read_text(encoding="utf-8"))
 
     def expand(pattern: str) -> str:
         return re.sub(r"\{([a-z]+)\}", lambda name: f"(?:{expand(source['words'][name[1]])})", pattern)
