@@ -40,6 +40,7 @@ class Slip:
     heard: bool = False
     praise: str = ""
     progress: str = ""
+    comment: str = ""
 
 
 @dataclass(frozen=True)
@@ -78,14 +79,21 @@ def slips_html(sheet: Sheet, marks: Sequence[Mark]) -> str:
 
 def _render(template: str, sheet: Sheet, marks: Sequence[Mark], **values: object) -> str:
     models = sorted({mark.judged.model for mark in marks})
+    return render_page(
+        template,
+        title=sheet.title.replace("_", " "),
+        slips=[slip_for(mark) for mark in marks],
+        models=", ".join(models),
+        mock=any(model.endswith("mock") for model in models),
+        **values,
+    )
+
+
+def render_page(template: str, **values: object) -> str:
     return (
         _templates()
         .get_template(template)
         .render(
-            title=sheet.title.replace("_", " "),
-            slips=[_slip(mark) for mark in marks],
-            models=", ".join(models),
-            mock=any(model.endswith("mock") for model in models),
             pictures={mood: base64.b64encode(mood_svg(mood).encode()).decode() for mood in MOODS},
             print_script=PRINT_SCRIPT,
             palette=css_variables(),
@@ -106,7 +114,7 @@ def _templates() -> Environment:
     )
 
 
-def _slip(mark: Mark) -> Slip:
+def slip_for(mark: Mark) -> Slip:
     row = mark.row
     if mark.neutral_slip:
         # It may go home to the person that the writing names, so it quotes nothing and hints at nothing.
@@ -132,6 +140,7 @@ def _slip(mark: Mark) -> Slip:
         bool(row.heard),
         mark.praise,
         mark.progress,
+        row.comment,
     )
 
 

@@ -71,6 +71,16 @@ class Row:
     """Earlier endings, oldest first, each with the teacher's verdict on it."""
     as_read: tuple[str, Mood | None, VerdictKind | None] | None = None
     """The sheet's own name, card and verdict, once the teacher has changed anything."""
+    comment: str = ""
+    """The teacher's own words to the pupil."""
+    sent: datetime.datetime | None = None
+    """When it was handed in, in a lesson."""
+    said: VerdictKind | None = None
+    """The judge's verdict in that lesson, kept so that a term's drafts need no judging again."""
+
+    @property
+    def draft_number(self) -> int:
+        return len(self.drafts) + bool(self.text)
 
     @property
     def problem(self) -> str:

@@ -87,6 +87,7 @@ def _layout(sheet: Sheet) -> tuple[list[str], dict[str, int]]:
         ("card", "End card", True),
         ("story", "Story so far", any(row.story for row in sheet.rows)),
         ("verdict", TEACHER_HEADER, True),
+        ("comment", "Comment to the pupil", any(row.comment for row in sheet.rows)),
     ):
         if needed and role not in columns:
             columns[role] = len(headers)
@@ -103,6 +104,8 @@ def _table(sheet: Sheet, marks: Sequence[Mark]) -> Iterator[list[Cell]]:
         cells += [""] * (len(headers) - len(cells))
         written = {role: cell_text(cells[column]) for role, column in columns.items()}
         changes = {"story": row.story} if row.story and not written["story"] else {}
+        if row.comment:
+            changes["comment"] = row.comment
         if row.as_read and row.as_read[0] != row.name:
             changes |= {"name": row.name, "surname": ""}
         if row.card and read_mood(written["card"]) != row.card:

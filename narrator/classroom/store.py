@@ -13,6 +13,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from narrator.classroom.lesson import Lesson
 from narrator.classroom.sheet import LABELS, ChoiceNeeded, Row, Sheet, SheetOptions, counted, in_quotes
 from narrator.classroom.sources import read_sheet
 from narrator.classroom.verdict_cache import forget
@@ -28,11 +29,12 @@ _FIRST_FORMAT_FILES = "Class endings"
 class StoredClass(BaseModel):
     """The pupils as they were read, with the teacher's changes. It needs no file to have come from."""
 
-    format: Literal[2] = 2
+    format: Literal[3] = 3
     added: datetime = Field(default_factory=lambda: datetime.now(UTC))
     revision: int = 1
     """Rises when rows may have moved, so that a verdict from an old page cannot land on another pupil."""
     sheet: Sheet
+    lesson: Lesson | None = None
 
 
 class ClassStore:
@@ -46,8 +48,9 @@ class ClassStore:
         path = self._root / key / _RECORD
         data = path.read_bytes()
         try:
-            if json.loads(data)["format"] != 1:
-                return StoredClass.model_validate_json(data)
+            record = json.loads(data)
+            if record["format"] in (2, 3):  # 3 only adds fields
+                return StoredClass.model_validate(record | {"format": 3})
             stored = _from_first_format(_FirstFormat.model_validate_json(data), path.parent)
         except (ValueError, KeyError, TypeError) as error:
             raise UserError(f"{path} is damaged, or is from a newer Story Narrator.") from error
@@ -64,6 +67,8 @@ class ClassStore:
     def update(self, key: str, sheet: Sheet) -> None:
         """Take in a newer sheet, and keep all that the teacher did to the class."""
         old = self.load(key)
+        if old.lesson:
+            raise UserError("A lesson cannot be updated from a file. Mark the file as a new class.")
         merged = _merged(old.sheet, sheet)
         kept = {(each.text, each.story) for row in merged.rows for each in (row, *row.drafts)}
         # Delete could no longer find what is remembered of these.
@@ -88,7 +93,11 @@ class ClassStore:
         for key, stored in self.listed().items():
             rows = [row for row in stored.sheet.rows if row.text and not row.fault]
             same = sum(any((name, row.text) in work for name in _names(row)) for row in rows)
-            if same and same >= len(rows) / (4 if stored.sheet.name == sheet.name else 2):
+            if (
+                same
+                and not stored.lesson
+                and same >= len(rows) / (4 if stored.sheet.name == sheet.name else 2)
+            ):
                 shares[key] = same
         return max(shares, key=shares.__getitem__, default=None)
 

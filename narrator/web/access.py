@@ -9,8 +9,8 @@ from starlette.responses import JSONResponse, RedirectResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from narrator.web.guests import Guest, Guests
-from narrator.web.server import LOOPBACK
-from narrator.web.sharing import Sharing, is_address
+from narrator.web.server import is_host
+from narrator.web.sharing import Sharing
 from narrator.web.templates import page
 
 TOKEN_COOKIE = "narrator-place"
@@ -26,12 +26,6 @@ _WITH_THE_HOST = {
 }
 """The host's requests that a kind of guest may make too, as "METHOD path", if the group `key` is its own."""
 _HOST_ONLY = "This opens only on the computer that runs Story Narrator."
-
-
-def is_host(scope: Scope) -> bool:
-    """By the two ends of the connection, which no header can change."""
-    here, there = ((scope.get(end) or ("",))[0] for end in ("server", "client"))
-    return here == LOOPBACK and (there.startswith("127.") or not is_address(there))
 
 
 class Access:

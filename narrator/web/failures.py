@@ -9,9 +9,11 @@ from starlette.responses import JSONResponse, Response
 
 from narrator.classroom import ChoiceNeeded
 from narrator.errors import NarratorError, UserError
+from narrator.settings import home
 from narrator.table import SaveInUseError, StaleError
 from narrator.text import one_line
 from narrator.web.limits import TooOftenError
+from narrator.web.server import is_host
 from narrator.web.templates import page
 
 
@@ -70,6 +72,8 @@ def _respond(request: Request, error: Exception) -> Response:
         question = {"error": error.question, "option": error.option, "choices": error.choices}
         return JSONResponse(question | {"samples": [text[:200] for text in error.samples]}, 400)
     status, message = _status_and_message(error)
+    if not is_host(request.scope) and (isinstance(error, OSError) or str(home()) in message):
+        message = "The host's computer could not use its files. Keep your words, and tell a grown-up."
     if request.url.path.startswith("/api/"):
         return JSONResponse({"error": message}, status)
     return page("problem", status, message=message)

@@ -8,8 +8,8 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from narrator.web.access import is_host
 from narrator.web.policy import PAGE_POLICY
+from narrator.web.server import is_host
 from narrator.web.sharing import Sharing
 
 MAX_REQUEST_BYTES = 256_000

@@ -2,12 +2,14 @@
 
 import threading
 from collections import deque
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
 from narrator.classroom import ClassStore, Mark, Row, Sheet, StoredClass, mark_rows
+from narrator.errors import UserError
 from narrator.models import Model
 from narrator.web.failures import ConflictError, MissingError, explain
 
@@ -19,6 +21,11 @@ _GONE = "That class is not here any more. Drop in its sheet again."
 def _work(row: Row) -> Hashable:
     """All that a mark depends on."""
     return row.card, row.text, row.story, row.problem, row.cells, row.drafts
+
+
+def judging_order(row: Row) -> tuple[int, float]:
+    """In a lesson first drafts go before later ones, and then the earliest. A sheet keeps its own order."""
+    return (row.draft_number, row.sent.timestamp()) if row.sent else (0, 0)
 
 
 class Marking:
@@ -40,7 +47,7 @@ class Marking:
     def marks(self) -> list[Mark]:
         """In the sheet's order, as far as the first row that has none yet."""
         with self._changed:
-            return [mark for mark in takewhile(bool, map(self._mark, self.sheet.rows)) if mark]
+            return [mark for mark in takewhile(bool, map(self.mark, self.sheet.rows)) if mark]
 
     def finished(self) -> tuple[Sheet, list[Mark]]:
         with self._changed:
@@ -50,12 +57,12 @@ class Marking:
                 raise ConflictError(f"Only {len(marks)} of {total} are marked so far. Try again in a moment.")
             return self.sheet, marks
 
-    def change(self, sheet: Sheet) -> None:
-        """Save the class as `sheet`, then judge whatever is new in it."""
+    def update(self, change: Callable[[StoredClass], StoredClass]) -> None:
+        """Save the class as `change` makes it, then judge whatever is new in it."""
         with self._changed:
             if self._stopped:
                 raise MissingError(_GONE)
-            stored = self.stored.model_copy(update={"sheet": sheet})
+            stored = change(self.stored)
             self._store.save(stored, self._key)
             self.stored = stored
             self._judge_the_rest()
@@ -65,11 +72,11 @@ class Marking:
         with self._changed:
             if revision not in (None, self.stored.revision):
                 raise ConflictError("This class has been updated since the page was opened. Reload it.")
-            self.change(self.sheet.edited({index: changes}))
+            self.update(lambda old: old.model_copy(update={"sheet": old.sheet.edited({index: changes})}))
             self._changed.wait_for(
-                lambda: self._mark(self.sheet.rows[index]) or not self.running, PATIENCE_SECONDS
+                lambda: self.mark(self.sheet.rows[index]) or not self.running, PATIENCE_SECONDS
             )
-            return self._mark(self.sheet.rows[index])
+            return self.mark(self.sheet.rows[index])
 
     def retry(self) -> None:
         with self._changed:
@@ -82,12 +89,14 @@ class Marking:
         with self._changed:
             self._stopped = True
 
-    def _mark(self, row: Row) -> Mark | None:
+    def mark(self, row: Row) -> Mark | None:
         mark = self._judged.get(_work(row))
         return mark and replace(mark, row=row)
 
     def _judge_the_rest(self) -> None:
-        self._queue = deque(row for row in self.sheet.rows if _work(row) not in self._judged)
+        self._queue = deque(
+            sorted((row for row in self.sheet.rows if _work(row) not in self._judged), key=judging_order)
+        )
         if self._queue and not self.running and not self._stopped:
             self.running = True
             threading.Thread(target=self._judge, daemon=True).start()
@@ -101,6 +110,14 @@ class Marking:
             if _work(row) not in self._judged:
                 yield row
 
+    def _keep_verdict(self, mark: Mark) -> None:
+        rows = tuple(
+            replace(row, said=mark.judged.verdict) if _work(row) == _work(mark.row) else row
+            for row in self.sheet.rows
+        )
+        with suppress(UserError):  # on a full disk, the pupil should still get her feedback
+            self.update(lambda old: old.model_copy(update={"sheet": replace(old.sheet, rows=rows)}))
+
     def _judge(self) -> None:
         try:
             for mark in mark_rows(
@@ -110,6 +127,8 @@ class Marking:
                     self._judged[_work(mark.row)] = mark
                     if mark.judged.model_failed:
                         self.error = self.error or mark.judged.reason
+                    elif mark.row.sent and mark.row.said != mark.judged.verdict:
+                        self._keep_verdict(mark)
                     self._changed.notify_all()
         except Exception as error:  # nobody else would hear of it
             self.error, self._queue = explain(error), deque()

@@ -11,6 +11,8 @@ from narrator.web.deck_shelf import DeckShelf
 from narrator.web.downloads import Downloadable, PageWatcher
 from narrator.web.failures import ConflictError
 from narrator.web.guests import Guests
+from narrator.web.lessons import KIND as LESSON
+from narrator.web.lessons import Lessons
 from narrator.web.limits import RateLimit
 from narrator.web.live import LiveGames
 from narrator.web.markings import Markings
@@ -39,6 +41,17 @@ class Room:
         self.seat_requests = RateLimit(60, 0.2, _WAIT)
         self.seat_model_requests = RateLimit(6, 5, _WAIT)
         self.markings = Markings(model)
+        self.lessons = Lessons(self.markings, self.judge)
+        self.drafts_sent = RateLimit(5, 6, "Read it through once more, and send it in a few seconds.")
+        self.guests.offer(LESSON, lambda key: self.lessons.get(key).gathering())
+
+    @property
+    def mock(self) -> bool:
+        return self.model.source == "mock"
+
+    def end_lesson(self, key: str) -> None:
+        self.guests.close(LESSON, key)
+        self.lessons.clear_desks(key)
 
     def needs(self, purpose: Purpose) -> list[Downloadable]:
         if purpose == "hear":

@@ -1,15 +1,30 @@
-"""Listening on one address."""
+"""Listening on one address, and telling the host's connections from the rest."""
 
 import errno
+import ipaddress
 import socket
 import sys
 
 import uvicorn
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Scope
 
 from narrator.errors import UserError
 
 LOOPBACK = "127.0.0.1"
+
+
+def is_address(text: str) -> bool:
+    try:
+        ipaddress.IPv4Address(text)
+    except ValueError:
+        return False
+    return True
+
+
+def is_host(scope: Scope) -> bool:
+    """By the two ends of the connection, which no header can change."""
+    here, there = ((scope.get(end) or ("",))[0] for end in ("server", "client"))
+    return here == LOOPBACK and (there.startswith("127.") or not is_address(there))
 
 
 def listen(port: int, host: str = LOOPBACK) -> socket.socket:

@@ -13,21 +13,13 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from narrator.errors import UserError
-from narrator.web.server import LOOPBACK, listen, web_server
+from narrator.web.server import LOOPBACK, is_address, listen, web_server
 
 _LOOK_AGAIN_SECONDS = 3
 _VIRTUAL = re.compile(
     r"docker|br-|bridge|veth|virbr|vmnet|vbox|u?tun|tap|wg|tailscale|zt|.*v(irtual|mware|pn)", re.I
 )
 _NAME = re.compile(r"[a-z0-9]([a-z0-9.-]*[a-z0-9])?")
-
-
-def is_address(text: str) -> bool:
-    try:
-        ipaddress.IPv4Address(text)
-    except ValueError:
-        return False
-    return True
 
 
 def local_addresses() -> list[str]:

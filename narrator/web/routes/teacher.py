@@ -15,6 +15,7 @@ from narrator.classroom import (
     Sheet,
     SheetOptions,
     Upload,
+    class_book_html,
     export,
     privacy_notice,
     read_dropped,
@@ -96,7 +97,12 @@ def _shown(mark: Mark) -> dict[str, object]:
         {"text": draft.text, "card": draft.card, "teacher_verdict": draft.teacher}
         for draft in mark.row.drafts
     ]
-    return mark.as_json() | {"place": mark.row.place, "full_slip": mark.row.full_slip, "drafts": drafts}
+    return mark.as_json() | {
+        "place": mark.row.place,
+        "full_slip": mark.row.full_slip,
+        "comment": mark.row.comment,
+        "drafts": drafts,
+    }
 
 
 @router.get("/api/teacher")
@@ -110,7 +116,13 @@ def desk(room: InRoom) -> dict[str, object]:
         "recordings": {"suffixes": RECORDING_SUFFIXES, "max_bytes": MAX_RECORDING_BYTES},
         "max_text": MAX_TEXT_CHARS,
         "classes": [
-            {"id": key, "name": kept.sheet.name, "pupils": len(kept.sheet.rows), "added": kept.added}
+            {
+                "id": key,
+                "name": kept.sheet.name,
+                "pupils": len(kept.sheet.rows),
+                "added": kept.added,
+                "lesson": bool(kept.lesson),
+            }
             for key, kept in room.markings.store.listed().items()
         ],
     }
@@ -178,6 +190,7 @@ def progress(key: str, room: InRoom, start: Annotated[int, Query(ge=0)] = 0) -> 
         "name": marking.sheet.name,
         "summary": marking.sheet.summary,
         "notes": marking.sheet.notes,
+        "lesson": bool(marking.stored.lesson),
         "revision": marking.stored.revision,
         "pupils": len(marking.sheet.rows),
         "done": len(marks),
@@ -204,6 +217,7 @@ def change_pupil(key: str, index: int, change: PupilChange, room: InRoom) -> dic
 
 @router.delete("/api/classes/{key}")
 def delete_class(key: str, room: InRoom) -> dict[str, str]:
+    room.end_lesson(key)
     room.markings.delete(key)
     return {}
 
@@ -212,6 +226,11 @@ def delete_class(key: str, room: InRoom) -> dict[str, str]:
 def download_marks(key: str, kind: Literal["csv", "xlsx"], room: InRoom) -> Response:
     sheet, marks = room.markings.get(key).finished()
     return Response(export(sheet, marks, kind), 200, attachment(f"{sheet.title}-marked.{kind}"), _MEDIA[kind])
+
+
+@router.get("/classes/{key}/book")
+def class_book(key: str, room: InRoom, names: bool = True) -> Response:
+    return document(class_book_html(*room.markings.get(key).finished(), names=names))
 
 
 @router.get("/classes/{key}/{paper}")

@@ -102,3 +102,14 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** Three bouncing dots: somebody is thinking. */
 export const dots = () => h("span.dots", { "aria-hidden": true }, h("i"), h("i"), h("i"));
+
+const drawnFrom = new WeakMap();
+
+/** Fill an element only when `state` has changed, so that a page that polls does not swallow a press. */
+export function redraw(element, state, content) {
+  const json = JSON.stringify(state);
+  if (drawnFrom.get(element) === json) return false;
+  drawnFrom.set(element, json);
+  fill(element, content());
+  return true;
+}

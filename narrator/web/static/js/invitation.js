@@ -1,6 +1,6 @@
 // The host's panel for other devices: the QR code, the address and the code, and who may come in.
 import { get, post, remove, sleep } from "./api.js";
-import { button, fill, h, toast } from "./dom.js";
+import { button, fill, h, redraw, toast } from "./dom.js";
 
 const PLAIN = "This is plain HTTP: others on the same network could read what is sent. To encrypt it, start “narrator serve” with --certificate and --key.";
 const CHECKS = [
@@ -24,30 +24,25 @@ export async function showInvitation(panel, kind, key, { onchange = () => {}, li
   const path = pathOf(kind, key);
   const [top, asks, people, advice] = [h("div.stack"), h("div.stack", { role: "status" }), h("div.stack"), h("div.stack")];
   const help = h("details", h("summary", "Nobody can connect?"), advice);
-  const shown = new Map();
-  const draw = (part, state, content) => {
-    if (shown.get(part) === JSON.stringify(state)) return false;
-    shown.set(part, JSON.stringify(state));
-    fill(part, content());
-    return true;
-  };
   const act = (request) => () => request().then(refresh).catch((error) => toast(error.message));
 
   async function refresh() {
     const [sharing, invitation] = await Promise.all([get("/sharing"), get(path)]);
     const { on, urls, secure, reached, problem } = sharing;
     const { code, locked, places } = invitation;
+    const alone = places.filter(({ joined, asking }) => !joined && asking.length === 1);
     const open = Boolean(on && code);
-    draw(top, [on, urls, problem, code], () => [
+    redraw(top, [on, urls, problem, code], () => [
       !open ? h("div.row", button(code ? "Let the other devices in" : "Let other devices join", act(() => post(path).then(() => post("/sharing"))), { style: "go" }))
         : problem ? h("p.note.problem", { role: "alert" }, problem) : wayIn(kind, key, urls[0], code),
       !secure && h("p.quiet", PLAIN)]);
-    draw(asks, places.filter(({ asking }) => asking.length), () => places.flatMap(({ place, name, joined, asking }) => asking.map((number) => {
+    redraw(asks, places.filter(({ asking }) => asking.length), () => [places.flatMap(({ place, name, joined, asking }) => asking.map((number) => {
       const answer = (allow) => act(() => post(`${path}/places/${place}`, { asking: number, allow }));
       return h("div.note.row", h("p.grow", `The device showing ${number} asks to be `, h("b", name), joined ? ". The one that has the name now would lose it." : "."),
         button("Allow", answer(true), { style: "go" }), button("Refuse", answer(false)));
-    })));
-    const changed = draw(people, [open, invitation], () => open && [
+    })), alone.length > 2 && h("div.row", button(`Allow the ${alone.length} that nobody else claims`,
+      act(() => Promise.all(alone.map(({ place, asking }) => post(`${path}/places/${place}`, { asking: asking[0], allow: true }))))))]);
+    const changed = redraw(people, [open, invitation], () => open && [
       listJoined && places.filter(({ joined }) => joined).map(({ place, name, here }) =>
         h("div.row", h("b.grow", name), h("span.tag", here ? "Joined" : "Away"),
           button("Remove", act(() => remove(`${path}/places/${place}`)), { "aria-label": `Remove ${name}`, "data-key": `remove-${place}` }))),
@@ -55,7 +50,7 @@ export async function showInvitation(panel, kind, key, { onchange = () => {}, li
         h("label.switch.grow", h("input", { type: "checkbox", checked: locked, "data-key": "lock", onchange: act(() => post(`${path}/lock`, { locked: !locked })) }), "Ask me before anyone else joins"),
         button("Stop sharing", act(() => remove("/sharing"))))]);
     help.hidden = !open;
-    draw(advice, [urls, reached], () => [
+    redraw(advice, [urls, reached], () => [
       h("p", reached ? "At least one device has reached this computer, so look at the others." : "No device has reached this computer yet."),
       h("ul", CHECKS.map((check) => h("li", check)), urls.length > 1 && h("li", `This computer is on more than one network. Try ${urls.slice(1).join(" or ")}.`))]);
     if (changed) onchange(invitation);

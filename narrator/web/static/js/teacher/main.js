@@ -12,11 +12,12 @@ function showClasses(desk) {
   const { classes } = desk;
   const forget = (id) => remove(`/classes/${id}`)
     .then(() => showClasses(Object.assign(desk, { classes: classes.filter((other) => other.id !== id) })), (error) => toast(error.message));
-  const row = ({ id, name, pupils, added }) =>
+  const row = ({ id, name, pupils, added, lesson }) =>
     h("li.row",
       h("p.grow", h("b", name), h("br"), h("span.quiet", `${count(pupils, "pupil")} · ${new Date(added).toLocaleDateString()}`)),
+      lesson && link("Lesson", `/lessons/${id}`, { "aria-label": `The lesson ${name}` }),
       link("Open", `/teacher?class=${id}`, { "aria-label": `Open ${name}` }),
-      button("Delete", () => confirmFirst(`Delete ${name}?`, "This removes the pupils’ names and writing kept here, and your own verdicts. Your file is not touched.", "Delete", () => forget(id)),
+      button("Delete", () => confirmFirst(`Delete ${name}?`, `This removes the pupils’ names and writing kept here, and your own verdicts. ${lesson ? "The lesson ends." : "Your file is not touched."}`, "Delete", () => forget(id)),
         { "aria-label": `Delete ${name}` }));
   $("classes").hidden = !classes.length;
   fill($("classes"), h("h2", "Your classes"), h("ul.stack", classes.map(row)));

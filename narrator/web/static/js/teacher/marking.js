@@ -36,13 +36,16 @@ function drawFrame() {
   const names = { all: "All", private: "Worth a private look", ...desk.labels };
   const choose = (name) => { filter = name; limit = AT_A_TIME; arrange(); };
   fill($("summary"),
-    h("div.row", h("h2.grow", status.name), sheetPicker(desk, "Update from a file", key), link("Your classes", "/teacher")),
+    h("div.row", h("h2.grow", status.name), 
+      status.lesson ? link("Back to the lesson", `/lessons/${key}`) : sheetPicker(desk, "Update from a file", key), link("Your classes", "/teacher")),
     h("p", { id: "headline" }), h("div.shares", { id: "shares", "aria-hidden": true }),
     h("details", h("summary", `What was read${status.notes.length ? `, with ${count(status.notes.length, "note")}` : ""}`),
       [status.summary, ...status.notes].map((note) => h("p.quiet", note))),
     h("div.row", { id: "papers" },
       link("Print the slips", `/classes/${key}/slips`, { ...paper, style: "go" }),
       link("Class report", `/classes/${key}/report`, paper),
+      link("Class book", `/classes/${key}/book`, { ...paper, picture: "book" }),
+      status.lesson && link("Drafts across the term", `/lessons/${key}/term`, { ...paper, picture: "pencil" }),
       link("Marks for Excel", `/classes/${key}/marks.xlsx`, { picture: "download" }),
       link("Marks as CSV", `/classes/${key}/marks.csv`, { picture: "download" })));
   fill($("filters"), Object.keys(FILTERS).map((name) => {
@@ -134,6 +137,7 @@ function drawMark(mark, problem) {
         h("p.grow", mark.full_slip ? "This pupil gets the usual slip, with the writing and a verdict." : "This pupil’s slip quotes nothing and gives no verdict."),
         act(mark.full_slip ? "Use the neutral slip" : "Use the usual slip", { full_slip: !mark.full_slip }, { "data-key": "slip" }))),
       h("div.feedback", feedback(mark)),
+      mark.comment && h("p", h("b", "Your comment: "), mark.comment),
       mark.drafts.length > 0 && h("details", h("summary", count(mark.drafts.length, "earlier ending")), mark.drafts.map(draft)),
       problem && h("p.note.problem", { role: "alert" }, problem)),
     h("div.row.override", { role: "group", "aria-label": `Your verdict for ${who}` },
