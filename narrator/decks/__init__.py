@@ -11,7 +11,16 @@ from narrator.decks.shelf import discard, is_word_list, keep, kept_lists, laid_o
 from narrator.decks.toml_decks import JSON_START, read_document
 from narrator.decks.word_lists import MAX_ROWS, ListReader
 from narrator.errors import UserError
-from narrator.files import TooManyRows, decode, encoding_note, file_kind, read_file, read_tables, read_word
+from narrator.files import (
+    TooManyRows,
+    decode,
+    encoding_note,
+    file_kind,
+    markup_size,
+    read_file,
+    read_tables,
+    read_word,
+)
 from narrator.text import one_line
 from rules import Deck, SetupError, find_game, new_setup
 
@@ -30,6 +39,7 @@ __all__ = [
 
 _MAX_TEXT = 1_000_000
 _MAX_LINES = 20_000
+_MAX_MARKUP = 5_000_000
 
 
 def load_deck(path: Path | str, game: str, players: int | None = None) -> Deck:
@@ -60,6 +70,8 @@ def read_words(data: bytes, filename: str, folder: Path | None = None) -> WordLi
         _read(reader, data, name)
     except TooManyRows:
         raise too_many_words(name) from None
+    if len(reader.found) > 40 * MAX_WORDS:
+        raise too_many_words(name)
     images = Images(folder)
     first: dict[str, ListedWord] = {}
     for word in (listed_word(where, fields) for where, fields in reader.found):
@@ -78,12 +90,12 @@ def read_words(data: bytes, filename: str, folder: Path | None = None) -> WordLi
 def _read(reader: ListReader, data: bytes, name: str) -> None:
     kind = file_kind(data, name)
     if kind == "workbook":
-        for table in read_tables(data, name, max_rows=MAX_ROWS):
-            if not table.hidden:
-                reader.read_table(table)
+        reader.read_workbook(read_tables(data, name, max_rows=MAX_ROWS))
         return
     # Before any costly work. Pictures may be large, and a spreadsheet may end in many empty rows.
     if kind == "text" and len(re.sub(rb";base64,[\w+/=]+", b"", data.rstrip(b" \t\r\n,;\0"))) > _MAX_TEXT:
+        raise too_many_words(name)
+    if kind == "word" and markup_size(data, name) > _MAX_MARKUP:
         raise too_many_words(name)
     word = read_word(data, name) if kind == "word" else None
     text = (word.text if word else decode(data, name)).rstrip(" \t\n,;")

@@ -37,8 +37,13 @@ _ABSTRACT = """
     anger beauty courage danger envy faith fame fear fun glory grammar greed grief guilt history honesty hope
     hunger imagination joy justice knowledge liberty love loyalty luck mercy mischief nature panic peace
     poverty pride respect safety shame silence sorrow strength success trouble trust truth warmth wealth
+    advice anxiety belief charity comfort compassion delight despair disgust doubt empathy friendship
+    gratitude hate hatred health honor honour humor humour jealousy laughter leadership misery pain pity
+    pleasure progress rage regret relief revenge sympathy teamwork terror thirst youth
 """.split()  # noqa: SIM905
-_ABSTRACT_ENDING = re.compile(r".{3,}(?:ness|dom|ism|hood|(?<![ert])ship|ity|[ae]nce|cy|ment|[ts]ion|ery)")
+_ABSTRACT_ENDING = re.compile(
+    r".{3,}(?:ness|dom|ism|hood|(?<![ert])ship|ity|[ae]nce|cy|ment|[ts]ion|ery|sis)"
+)
 _AFTER_A_VERB = r"up|down|in|out|on|off|away|over|back|after|around|for|(?:an?|the) \w+"
 _GRAMMAR = """
     about above across after again against although always among because before behind below beneath beside

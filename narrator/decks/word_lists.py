@@ -61,6 +61,16 @@ class ListReader:
         self.notes += [f"Left out, as it is not in the table: “{x[:60]}”" for x in lines if x not in cells]
         return None
 
+    def read_workbook(self, sheets: list[CellTable]) -> None:
+        """Where a sheet has the words under a heading, a sheet of a few bare lines is about the file."""
+        sheets = [sheet for sheet in sheets if sheet.rows and not sheet.hidden]
+        bare = [sheet for sheet in sheets if _heading_row(_rows(sheet)) is None]
+        for sheet in sheets:
+            if len(bare) < len(sheets) and sheet in bare and len(sheet.rows) < 4 and not group(sheet.title):
+                self.notes.append(f"Left out the sheet “{sheet.title}”.")
+            else:
+                self.read_table(sheet)
+
     def read_table(self, table: CellTable) -> None:
         self.notes += table.notes
         rows = _rows(table)
@@ -86,10 +96,11 @@ class ListReader:
 
     def _under_headings(self, headings: list[str], rows: Rows) -> Iterator[tuple[int, dict[str, str]]]:
         if _are_groups(_filled(headings)):
+            self.notes += [f"Left out the column “{h[:60]}”." for h in _filled(headings) if not group(h)]
             for number, row in rows:
                 for heading, cell in zip(headings, row, strict=False):
                     for word in _filled(re.split(r"\n|,(?![^()]*\))", cell) if _is_many(cell) else [cell]):
-                        if heading:
+                        if group(heading):
                             yield number, {**group(heading), **word_fields(word.strip())}
             return
         fields = [field(heading) for heading in headings]
@@ -99,9 +110,9 @@ class ListReader:
                 f"{self.file.name} needs a column headed 'word'. Add that heading above the words."
             )
         words = fields.index("name") if "name" in fields else unknown[0]
-        # Beside "English", the one other heading is a language.
-        if "meaning" not in fields and len(unknown) == 1 and "english" in map(str.lower, headings):
-            fields[unknown[0]] = "meaning"
+        # The heading beside "English" is a language.
+        if "meaning" not in fields and unknown and "english" in map(str.lower, headings):
+            fields[min(unknown, key=lambda column: abs(column - words))] = "meaning"
         fields = [None if name == "name" else name for name in fields]
         # A long list may go on in a second set of the same columns.
         starts = [n for n, heading in enumerate(headings) if heading == headings[words]]
@@ -176,7 +187,11 @@ def _is_even(table: CellTable) -> bool:
 
 def _are_groups(cells: list[str]) -> bool:
     """Headings like "Nouns, Verbs", each over a column of words."""
-    return len(cells) > 1 and all(map(group, cells)) and len({"colour" in group(c) for c in cells}) == 1
+    said = list(filter(None, map(group, cells)))
+    is_mostly = (
+        len(said) == len(cells) or sum("part_of_speech" in each for each in said) * 3 >= len(cells) * 2
+    )
+    return len(said) > 1 and is_mostly and len({"colour" in each for each in said}) == 1
 
 
 def _is_word_mat(rows: Rows) -> bool:

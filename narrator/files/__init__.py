@@ -14,7 +14,7 @@ from narrator.files.tables import (
     UnsavedFormula,
     cell_text,
 )
-from narrator.files.word import WordFile, read_word
+from narrator.files.word import WordFile, markup_size, read_word
 
 __all__ = [
     "MAX_COLUMNS",
@@ -31,6 +31,7 @@ __all__ = [
     "decode",
     "encoding_note",
     "file_kind",
+    "markup_size",
     "read_file",
     "read_separated",
     "read_tables",

@@ -31,6 +31,15 @@ class WordFile:
     tables: list[CellTable]
 
 
+def markup_size(data: bytes, name: str) -> int:
+    """How many bytes `read_word` would parse. Each takes about fifteen in memory."""
+    with open_archive(data, name) as archive:
+        parts = archive.infolist()
+    return sum(
+        p.file_size for p in parts if MAIN_PART.fullmatch(p.filename) or _MARGIN_PART.fullmatch(p.filename)
+    )
+
+
 def read_word(data: bytes, name: str, *, max_rows: int = MAX_ROWS) -> WordFile:
     with open_archive(data, name) as archive:
         main = next(filter(MAIN_PART.fullmatch, sorted(archive.namelist())), None)

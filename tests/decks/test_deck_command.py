@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import zipfile
 
 import pytest
 from typer.testing import CliRunner
@@ -8,6 +9,7 @@ from typer.testing import CliRunner
 from narrator.cli import deck as command
 from narrator.cli.app import app
 from narrator.decks import kept_lists, load_words
+from narrator.errors import UserError
 
 LIST = "Week 3 spellings\nTest on Friday\n1. cave\n2. believe\n3. famous\n4. slowly\n"
 LIST += "5. lava - hot rock\n6. Cave\n"
@@ -59,3 +61,10 @@ def test_a_huge_list_is_refused_in_little_memory(tmp_path, name, row):
     )
     assert done.returncode == 2
     assert "300 at most" in done.stderr
+
+
+def test_a_huge_word_file_is_refused_before_it_is_parsed(tmp_path):
+    with zipfile.ZipFile(tmp_path / "big.docx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", "<p>word" * 1_000_000)  # parsed, it would be called damaged
+    with pytest.raises(UserError, match="300 at most"):
+        load_words(tmp_path / "big.docx")

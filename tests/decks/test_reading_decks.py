@@ -7,6 +7,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from openpyxl import Workbook
 
 from narrator.decks import build_deck, read_words
 from narrator.english import mention, stock_clause
@@ -111,6 +112,18 @@ def test_a_table_of_verb_forms_has_no_card_for_its_headings():
     ]
 
 
+def test_a_column_or_a_sheet_that_holds_no_words_is_left_out_and_named():
+    book = Workbook()
+    book.active.append(["Made by Oak class"])
+    sheet = book.create_sheet("Words")
+    for row in (["Nouns", "Verbs", "Checked"], ["mast", "sail", "yes"]):
+        sheet.append(row)
+    book.save(data := io.BytesIO())
+    listed = read_words(data.getvalue(), "words.xlsx")
+    assert [word.name for word in listed.words] == ["mast", "sail"]
+    assert listed.notes == ["Left out the sheet “Sheet”.", "Left out the column “Checked”."]
+
+
 def test_a_word_mat_has_a_list_in_each_cell():
     def row(*cells):
         lines = ("".join(f"<p><r><t>{word}</t></r></p>" for word in cell.split()) for cell in cells)
@@ -130,6 +143,11 @@ def test_a_word_mat_has_a_list_in_each_cell():
 def test_what_the_list_cannot_settle_is_pointed_out(text, doubt):
     (note,) = read_words(text.encode(), "list.txt").notes
     assert doubt in note
+
+
+@pytest.mark.parametrize("word", ["friendship", "jealousy", "belief"])
+def test_an_abstract_word_takes_no_article(word):
+    assert stock_clause(pictures(LIST + word, "list.txt")[word]) == f"they thought about {word}"
 
 
 @pytest.mark.parametrize("word", ["every", "his", "she", "everybody", "don't", "seven"])
