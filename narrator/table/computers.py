@@ -7,6 +7,7 @@ from functools import cached_property
 from narrator.errors import ModelError, UserError
 from narrator.judging import Judge
 from narrator.models import Download, Model
+from narrator.safety import SafetyCheck
 from narrator.table.entries import Opinion, Played, SaveEntry, Undo
 from narrator.table.history import History
 from narrator.table.plan import Plan
@@ -39,10 +40,11 @@ class Computers:
             raise UserError("That needs a model, and this game was opened without one.")
         return self.model
 
-    def _equipment(self, plan: Plan) -> list[Model | Judge]:
+    def _equipment(self, plan: Plan) -> list[Model | SafetyCheck | Judge]:
         if not plan.needs_model:
             return []
-        return [self._needed_model(), self.judge] if plan.game.judges_endings else [self._needed_model()]
+        model = self._needed_model()
+        return [model, self.judge if plan.game.judges_endings else SafetyCheck(model)]
 
     def downloads(self, plan: Plan) -> list[Download]:
         return list({d.name: d for needed in self._equipment(plan) for d in needed.downloads()}.values())

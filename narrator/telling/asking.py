@@ -10,6 +10,7 @@ from dataclasses import replace
 from narrator.english import is_meant, missing_from
 from narrator.errors import BadReplyError, ModelError
 from narrator.models import Model
+from narrator.safety import SafetyCheck
 from narrator.telling.brief import Brief
 from narrator.telling.checks import fault, wording_fault
 from narrator.telling.handover import hand_over
@@ -34,8 +35,8 @@ _CLAUSE = re.compile(
 
 
 class Asking:
-    def __init__(self, model: Model, notes: PlotNotes) -> None:
-        self._model, self._notes = model, notes
+    def __init__(self, model: Model, safety: SafetyCheck, notes: PlotNotes) -> None:
+        self._model, self._safety, self._notes = model, safety, notes
 
     def turns(self, brief: Brief, count: int) -> list[tuple[str, bool]]:
         """Passing turns, and whether any of their words were forced."""
@@ -78,6 +79,9 @@ class Asking:
                     return None
                 notes = (*brief.so_far.notes[:-1], note)
                 brief, needs_plot = replace(brief, so_far=replace(brief.so_far, notes=notes)), False
+            if new and self._safety.harm(join_story([told, new]), brief.so_far.unfinished):
+                stuck, complaint = stuck + 1, "Your last try was not used. It is not fit for children."
+                continue
             if turn := _best_turn(told, new, brief):
                 return turn, forced or bool(lead)
             kept = _worth_keeping(told, new, brief)

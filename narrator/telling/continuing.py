@@ -1,9 +1,12 @@
 """Telling on a model in this process, which goes on with the game's script."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import chain, islice
 
+from narrator.judging import Judge
 from narrator.models import Continuer, Drafts
+from narrator.safety import SafetyCheck
 from narrator.telling import script
 from narrator.telling.brief import Brief
 from narrator.telling.checks import fault
@@ -14,6 +17,7 @@ from narrator.telling.sense import likeliest_first, soundest_first
 from narrator.telling.stock import repaired
 from narrator.telling.story import join_story, split_sentences
 from narrator.telling.style import Shape
+from rules.cards import Mood
 
 _WIDTH = 6  # six drafts cost a third more time than one
 _TEMPERATURE = 0.7
@@ -24,17 +28,36 @@ _STRIDE = 6  # old pieces are forgotten this many at a time, so that the cache s
 
 
 class Continuing:
-    def __init__(self, model: Continuer) -> None:
-        self._model = model
+    def __init__(self, model: Continuer, safety: SafetyCheck, judge: Judge) -> None:
+        self._model, self._safety, self._judge = model, safety, judge
 
     def turns(self, brief: Brief, count: int) -> list[tuple[str, bool]]:
         """Passing turns, best first, and whether any of their words were forced."""
-        for attempt in range(_ATTEMPTS):
-            if lines := self.drafts(replace(brief, seed=brief.seed + 7919 * attempt)):
-                ranked = soundest_first(lines) if self._model.is_trained else likeliest_first(lines)
-                return [(line.text, False) for line in ranked[:count]]
-        plain = replace(brief, cards=(), shape="sentence")
-        return [(turn, True) for line in self.drafts(plain) if (turn := repaired(line.text, brief))][:count]
+        batches = (self._ranked(replace(brief, seed=brief.seed + 7919 * n)) for n in range(_ATTEMPTS))
+        if brief.ending:
+            told = self._ending(chain.from_iterable(batches), brief.ending, brief.so_far.text)
+        else:
+            told = next(filter(None, (list(islice(batch, count)) for batch in batches)), [])
+        if told:
+            return [(text, False) for text in told]
+        plain = self._ranked(replace(brief, cards=(), shape="sentence"))
+        return list(islice(((turn, True) for text in plain if (turn := repaired(text, brief))), count))
+
+    def _ranked(self, brief: Brief) -> Iterator[str]:
+        """Reading for harm is slow, so it waits until a draft is wanted."""
+        lines = self.drafts(brief)
+        ranked = soundest_first(lines) if self._model.is_trained else likeliest_first(lines)
+        return (line.text for line in ranked if not self._safety.harm(line.text, brief.so_far.unfinished))
+
+    def _ending(self, drafts: Iterator[str], mood: Mood, story: str) -> list[str]:
+        """As a player would, it thinks whether an ending will do before it says it."""
+        merits: dict[str, tuple[bool, bool]] = {}
+        for text in drafts:
+            verdict = self._judge.check(text, mood, story)
+            merits[text] = verdict.verdict == "match", verdict.settles is not False
+            if merits[text][0] and (merits[text][1] or len(merits) >= _WIDTH):
+                break
+        return sorted(merits, key=merits.__getitem__, reverse=True)[:1]
 
     def drafts(self, brief: Brief, width: int = _WIDTH) -> list[Line]:
         with self._model.continuing(self.turn_script(brief)) as drafts:

@@ -7,8 +7,9 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from narrator.english import is_familiar
+from narrator.judging import Judge
 from narrator.models import Continuer, Model
-from narrator.safety import unsafe
+from narrator.safety import SafetyCheck, unsafe
 from narrator.telling.asking import Asking
 from narrator.telling.brief import Brief
 from narrator.telling.checks import wording_fault
@@ -35,11 +36,12 @@ class Storyteller:
         self.model = model
         self._blank = Brief(SoFar(), level=level, voice=voice, deal=deal)
         self._notes = PlotNotes.of(model)
-        self._writer: Asking | Continuing = Asking(model, self._notes)
+        self._safety = SafetyCheck(model)
+        self._writer: Asking | Continuing = Asking(model, self._safety, self._notes)
         if isinstance(model, Continuer):
             from narrator.telling import continuing  # numpy is slow to import
 
-            self._writer = continuing.Continuing(model)
+            self._writer = continuing.Continuing(model, self._safety, Judge(model))
 
     def tell(
         self, story: Story, cards: Sequence[Card], *, shape: Shape = "open", late: bool = False, seed: int = 0
@@ -62,7 +64,9 @@ class Storyteller:
         if not brief.so_far.pieces:
             return Telling(text="Who is your story about, and what do they want?", source="rules")
         question = self._writer.question(brief)
-        if question.endswith("?") and not wording_fault(question, brief.for_a_remark()):
+        if question.endswith("?") and not (
+            wording_fault(question, brief.for_a_remark()) or self._safety.harm(question)
+        ):
             return Telling(text=question, source=self.model.source)
         return Telling(text=f"What could go wrong for {brief.hero or 'them'} now?", source="fallback")
 
@@ -75,7 +79,7 @@ class Storyteller:
             re.fullmatch(r"[\w' ,!-]+", title)
             and 1 < len(title.split()) < 8
             and readable
-            and not unsafe(title)
+            and not self._safety.harm(title)
         ):
             return Telling(text=title, source=self.model.source)
         named = brief.so_far.hero not in ("", "I")

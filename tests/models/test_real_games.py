@@ -49,7 +49,10 @@ def test_the_default_models_play_a_game_that_a_child_began(default_model):
 
 @pytest.mark.real_model
 def test_the_default_judge_accepts_the_storytellers_endings_for_their_own_card_alone(default_model):
-    story = ["Once upon a time", Piece("a seal named Una wanted to find her pup. She dived until", voice="gentle")]
+    story = [
+        "Once upon a time",
+        Piece("a seal named Una wanted to find her pup. She dived until", voice="gentle"),
+    ]
     judge, moods = Judge(default_model), ("happy", "sad", "scary", "surprise")
     endings = {mood: Storyteller(default_model).end(story, mood, seed=1).text for mood in moods}
 

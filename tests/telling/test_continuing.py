@@ -2,11 +2,14 @@
 
 import re
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from narrator.judging import Judge
 from narrator.models import Draft, Model
+from narrator.safety import SafetyCheck
 from narrator.telling import Piece, Storyteller, sense
 from narrator.telling.checks import fault
 from training.storyteller.games import Game, Turn
@@ -67,6 +70,14 @@ def odd_is_unsound(monkeypatch):
     monkeypatch.setattr(sense, "_weights", lambda: np.array([1, 0, 0, 0, -5], np.float32))
 
 
+@pytest.fixture(autouse=True)
+def crying_is_sad_and_a_swim_settles_it(monkeypatch):
+    def check(self, text, card, story):
+        return SimpleNamespace(verdict="match" if "cried" in text else "mismatch", settles="swim" in text)
+
+    monkeypatch.setattr(Judge, "check", check)
+
+
 @pytest.mark.parametrize(
     "likelier",
     [
@@ -87,6 +98,22 @@ def test_the_sounder_draft_is_chosen_and_only_a_trained_model_is_judged_so(story
     assert Storyteller(model).tell(story, [cards["key"]]).text == GOOD
     model.is_trained = False
     assert "odd" in Storyteller(model).tell(story, [cards["key"]]).text
+
+
+def test_a_draft_that_means_harm_gives_way_to_the_next(story, cards, monkeypatch):
+    monkeypatch.setattr(
+        SafetyCheck, "harm", lambda self, text, before="": "danger" if "van" in text else None
+    )
+    model = ByHeart("one key. She got in the van because", GOOD, others={"[title]": "The van"})
+    assert Storyteller(model).tell(story, [cards["key"]]).text == GOOD
+    assert Storyteller(model).title(story).source == "fallback"
+
+
+def test_the_ending_told_is_one_that_suits_its_card_and_settles_the_want(story):
+    endings = ["a friend. They had a swim.", "ice. Nora cried.", "only ice. She had no swim, and cried."]
+    assert Storyteller(ByHeart(*endings)).end(story, "sad").text == endings[2]
+    assert Storyteller(ByHeart(*endings[:2])).end(story, "sad").text == endings[1]
+    assert Storyteller(ByHeart(endings[0])).end(story, "sad").text == endings[0]
 
 
 def test_a_card_that_never_comes_is_forced_and_marked(story, cards, brief):

@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from narrator.english import Level
+from narrator.judging import Judge
 from narrator.models import Watcher
 from narrator.models.local import LocalModel
+from narrator.safety import SafetyCheck
 from narrator.telling import Piece, Shape, Storyteller, Voice, script, sense
 from narrator.telling.brief import Brief
 from narrator.telling.continuing import Continuing
@@ -22,7 +24,7 @@ from training.storyteller.games import read_games
 
 DRAFTS = Path(__file__).with_name("drafts.jsonl")
 WORK = Path("build/storyteller")
-_WIDTH = 10
+_WIDTH = 16
 _FOLDS = 5
 _CARDS = {
     card.name: card
@@ -62,6 +64,10 @@ class Choice(BaseModel):
         return work / f"drafts-{self.seed}-{len(self.story)}.npy"
 
 
+def _writer(model: LocalModel) -> Continuing:
+    return Continuing(model, SafetyCheck(model), Judge(model))
+
+
 def read_choices(path: Path) -> list[Choice]:
     return [Choice.model_validate_json(line) for line in path.read_text("utf-8").splitlines()]
 
@@ -95,7 +101,7 @@ def draw(first: int, stories: int, out: Path = DRAFTS, work: Path = WORK) -> Non
                 late=bool(name) and number >= len(names) - 2,
                 ending=None if name else chance.choice(MOODS),
             )
-            if not (lines := Continuing(model).drafts(choice.brief(model), _WIDTH)):
+            if not (lines := _writer(model).drafts(choice.brief(model), _WIDTH)):
                 break
             np.save(choice.features_file(work), [sense.features(line) for line in lines])
             choices.append(choice.model_copy(update={"drafts": [line.text for line in lines]}))
@@ -108,7 +114,7 @@ def _features(choice: Choice, model: LocalModel, work: Path) -> Floats:
     """As `draw` left them, or else from reading the drafts again. Delete them when the adapter changes."""
     if not choice.features_file(work).exists():
         rows = []
-        with model.continuing(Continuing(model).turn_script(choice.brief(model))) as drafts:
+        with model.continuing(_writer(model).turn_script(choice.brief(model))) as drafts:
             for text in choice.drafts:
                 draft, scores, states = drafts.root, [], []
                 for token in drafts.tokens(script.line(text)):
