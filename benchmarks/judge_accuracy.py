@@ -14,7 +14,7 @@ from narrator.judging import Judge
 from narrator.judging.evaluation import Figure, score
 from narrator.judging.labelled import Labelled
 from narrator.models import open_model
-from rules.cards import MOODS
+from rules import MOODS
 
 SETS = ("child", "unanimous", "agreed", "not-endings")
 

@@ -34,7 +34,7 @@ from narrator.classroom.sheet import (
 from narrator.errors import UserError
 from narrator.files import MAX_ROWS, CellTable, TableRow, TooManyRows, UnsavedFormula, cell_text, regularity
 from narrator.judging import read_mood, worrying_words
-from rules.cards import MOODS
+from rules import MOODS
 
 FORMULA_START = r"\s*[=+\-@＝＋－＠]"
 _GUARD = re.compile(rf"^'(?={FORMULA_START})")

@@ -29,7 +29,7 @@ from narrator.files import (
 )
 from narrator.hearing import Heard
 from narrator.models.speech import MAX_RECORDING_BYTES
-from rules.cards import MOODS
+from rules import MOODS
 
 Upload = bytes | Heard | UserError
 """A file, or what came of hearing it already."""

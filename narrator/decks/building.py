@@ -10,8 +10,7 @@ from narrator.decks.listed_words import ListedWord, group, listed_word
 from narrator.decks.typed_lines import word_fields
 from narrator.english import SMALL_WORDS, base_forms, is_named, part_of_speech
 from narrator.errors import UserError
-from rules import COLOURS, Card, Colour, Deck, Game, standard_deck
-from rules.deck import MAX_CARDS
+from rules import COLOURS, MAX_CARDS, Card, Colour, Deck, Game, standard_deck
 
 MIN_WORDS = 8
 

@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from narrator.english import DETERMINERS, base_forms, forms, verb_form, zipf
-from rules.cards import Card, CardKind, PartOfSpeech
-from rules.deck import standard_deck
+from rules import Card, CardKind, PartOfSpeech, standard_deck
 
 _CHARACTERS = """
     alien artist astronaut aunt baby baker brother builder captain chef child cook cousin cowboy dad dancer

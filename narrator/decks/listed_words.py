@@ -10,7 +10,7 @@ from typing import TypeVar
 from narrator.english import base_forms
 from narrator.errors import UserError
 from narrator.text import one_line
-from rules.cards import COLOURS, CardKind, Colour, PartOfSpeech
+from rules import COLOURS, CardKind, Colour, PartOfSpeech
 
 T = TypeVar("T")
 

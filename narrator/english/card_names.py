@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from narrator.english.inflection import base_forms, forms, verb_form
 from narrator.english.spelling import SMALL_WORDS, could_spell, is_shaky
-from rules.cards import Card, PartOfSpeech
+from rules import Card, PartOfSpeech
 
 _WORD = re.compile(r"[^\W\d_]+")
 DETERMINERS = frozenset(

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
-from rules.cards import PartOfSpeech
+from rules import PartOfSpeech
 
 VerbForm = Literal["past", "participle", "ing", "s"]
 _VERB_FORMS: tuple[VerbForm, ...] = ("past", "participle", "ing", "s")

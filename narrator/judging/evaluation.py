@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from narrator.judging.labelled import Labelled
 from narrator.judging.verdict import LABELS, Verdict, VerdictKind
-from rules.cards import MOODS, Mood
+from rules import MOODS, Mood
 
 READINGS = (*LABELS, "not_judged")
 _RESAMPLES = 2000

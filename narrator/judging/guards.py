@@ -10,7 +10,7 @@ from narrator.judging.moods import MOOD_NAMES
 from narrator.judging.passages import phrases, sentences, without_sign_off
 from narrator.judging.verdict import Flaw
 from narrator.text import words
-from rules.cards import MOODS
+from rules import MOODS
 
 Refusal = Literal["blank", "foreign", "gibberish", "no_answer", "mood_word", "instruction"]
 """Why a text is not judged at all."""

@@ -8,7 +8,7 @@ from narrator.errors import UserError
 from narrator.files import CellTable, TableRow, read_file, read_tables, regularity
 from narrator.judging.moods import read_mood
 from narrator.judging.verdict import Label
-from rules.cards import Mood
+from rules import Mood
 
 MAX_BYTES = 50_000_000
 _MAX_ROWS = 1_000_000

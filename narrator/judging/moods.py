@@ -3,7 +3,7 @@
 from rapidfuzz.distance import OSA
 
 from narrator.text import words
-from rules.cards import MOODS, Mood
+from rules import MOODS, Mood
 
 _NAMES: dict[Mood, str] = {
     "happy": "happy happily happiness joy joyful glad",

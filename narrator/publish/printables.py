@@ -8,9 +8,7 @@ from narrator.errors import UserError
 from narrator.publish.pages import render
 from narrator.publish.worksheet import deal_worksheet
 from narrator.text import one_line
-from rules import GAMES, Board, Deck, standard_board
-from rules.cards import Mood
-from rules.deck import Family
+from rules import GAMES, Board, Deck, Family, Mood, standard_board
 
 Part = Literal["cards", "board", "rules", "worksheet", "answer"]
 Size = Literal["large", "small"]

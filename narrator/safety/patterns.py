@@ -17,7 +17,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
-from narrator.english.inflection import inflections
+from narrator.english import inflections
 
 STOP = "."
 Phrases = Mapping[str, set[tuple[str, ...]]]

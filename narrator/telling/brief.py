@@ -10,7 +10,7 @@ from narrator.telling.directions import directions
 from narrator.telling.plot import Piece, SoFar
 from narrator.telling.style import Level, Shape, Voice
 from narrator.text import words
-from rules.cards import Card, Mood
+from rules import Card, Mood
 
 REPEAT = 7
 """No run of this many words is told twice in a story. A shorter one may be the want, said again."""

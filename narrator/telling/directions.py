@@ -7,7 +7,7 @@ from importlib.resources import files
 from pydantic import BaseModel
 
 from narrator.telling.style import Level, Shape, Voice
-from rules.cards import Mood
+from rules import Mood
 
 
 class Directions(BaseModel):

@@ -15,7 +15,7 @@ from narrator.telling.script import ASIDE, ONCE
 from narrator.telling.story import join_story, split_sentences
 from narrator.telling.style import Voice
 from narrator.text import one_line, words
-from rules.cards import Card
+from rules import Card
 
 RESUMED = "... "
 """Begins a computer's turn that goes on from before the words just said."""

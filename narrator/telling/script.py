@@ -15,7 +15,7 @@ from collections.abc import Sequence
 
 from narrator.english import Level, part_of_speech
 from narrator.telling.style import Shape, Voice
-from rules.cards import Card, Mood
+from rules import Card, Mood
 
 PLOT, QUESTION, TITLE = "[plot]", "[question]", "[title]"
 SAME, ASIDE = "same", "aside"

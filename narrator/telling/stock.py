@@ -6,7 +6,7 @@ from narrator.english import missing_from, part_of_speech, phrase
 from narrator.telling.brief import Brief
 from narrator.telling.checks import fault
 from narrator.telling.story import join_story
-from rules.cards import Card, Mood, PartOfSpeech
+from rules import Card, Mood, PartOfSpeech
 
 _WHEN = ("Just then,", "Soon", "Next,", "Later,", "Before long,", "After that,")
 _BRINGS_IN: dict[PartOfSpeech, str] = {

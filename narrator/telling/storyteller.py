@@ -18,7 +18,7 @@ from narrator.telling.plot import Piece, PlotNotes, SoFar, follow
 from narrator.telling.stock import stock_turn
 from narrator.telling.style import Level, Shape, Source, Telling, Voice
 from narrator.text import one_line, words
-from rules.cards import Card, Mood
+from rules import Card, Mood
 
 if TYPE_CHECKING:
     from narrator.telling.continuing import Continuing

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from narrator.english import Level
 from narrator.telling import Shape, Voice, open_sentence, script
-from rules.cards import Mood
+from rules import Mood
 
 GAMES = Path(__file__).with_name("games.jsonl")
 

@@ -18,8 +18,7 @@ from narrator.telling.brief import Brief
 from narrator.telling.continuing import Continuing
 from narrator.telling.sampling import Line
 from narrator.telling.style import LEVELS, VOICES
-from rules import standard_deck
-from rules.cards import MOODS, Mood
+from rules import MOODS, Mood, standard_deck
 from training.storyteller.games import read_games
 
 DRAFTS = Path(__file__).with_name("drafts.jsonl")

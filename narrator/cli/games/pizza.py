@@ -36,7 +36,7 @@ class PizzaDrawing(GameDrawing[PizzaView]):
             ask.wait("Press Enter when you are ready.")
 
     def takes_over(self, table: Table, ask: Questions) -> bool:
-        waiting, race = table.waiting, Race(table, ask, self.looked)
+        waiting, race = table.waiting, KeyboardRace(table, ask, self.looked)
         if waiting.kind == "race":
             race.run()
             return True
@@ -67,7 +67,7 @@ class PizzaDrawing(GameDrawing[PizzaView]):
         return turn.pick_colour(game.moves)
 
 
-class Race:
+class KeyboardRace:
     def __init__(self, table: Table, ask: Questions, looked: dict[int, Card]) -> None:
         self.table, self.ask, self.plan = table, ask, table.plan
         self.keys = {key: seat for seat, key in slap_keys(self.plan.people).items()}

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from narrator.english import mention
 from narrator.judging.retelling.mentions import Finder, Mention
 from narrator.judging.retelling.names import plain
-from rules.cards import Card
+from rules import Card
 
 _WISH = re.compile(
     r"\b(want|wish|hop(e|ing)|dream|need|search|(look(ed|ing|s)?|hungry|wait(ed|ing)) for|plan(ned|s)|promis)"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from narrator.english import SMALL_WORDS, could_spell, inflections, is_shaky, is_word
 from narrator.judging.retelling.names import Name, names_of, plain
-from rules.cards import Card
+from rules import Card
 
 CLUE_SPAN = 8
 """The words of a description stand within this many words."""

@@ -9,7 +9,7 @@ from functools import cache
 from importlib.resources import files
 
 from narrator.english import SMALL_WORDS, forms, inflections, part_of_speech, printed_forms, verb_form
-from rules.cards import Card
+from rules import Card
 
 Name = tuple[str, ...]
 # Chinese and Japanese have no spaces, so each character is a word. So is each emoji.

@@ -205,3 +205,17 @@ def test_the_last_call_of_pizza_is_shown_with_the_result(visit):
     shown = child.page.locator("#stage .heap", has_text="The last call")
     assert called.laid[0].name in shown.inner_text()
     child.inspect("pizza-last-call")
+
+
+@pytest.mark.parametrize("title", ["Never Ending Stories", "Remember the Story"])
+def test_an_opening_typed_on_the_start_page_begins_the_story(title, visit):
+    child, opening = visit("desktop", "mouse"), "Zog <b>lost</b> his mum."
+    page = child.page
+    page.goto(child.url)
+    child.type(page.get_by_label("How does your story begin?"), opening)
+    child.press(page.locator("label.game", has_text=title))
+    child.press(child.button("Let's play!"))
+    child.wait()
+    while opening not in page.inner_text("#pages"):
+        child.step()
+    assert (child.saved().turns[0].text, child.saved().turns[0].source) == (opening, "human")
