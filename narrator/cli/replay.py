@@ -38,7 +38,12 @@ def replay(
     if form == "text" and not out and not holds_stories(file):
         show_again(read_history(file))
         return
-    shown = render(read_transcripts(file), form)
+    if form == "html" and not holds_stories(file):
+        from narrator.publish import BookFolder, saved_storybook
+
+        shown = saved_storybook(dict(enumerate(read_transcripts(file), 1)), BookFolder(file))
+    else:
+        shown = render(read_transcripts(file), form)
     if not out:
         typer.echo(shown, nl=False)
         return

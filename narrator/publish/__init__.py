@@ -1,6 +1,7 @@
 """Things to look at, keep and print: the pictures, the storybook and the printable cards."""
 
-from narrator.publish.book import book_title, storybook, storybooks
+from narrator.publish.additions import Additions, BookFolder, OwnEnding, Tidied, Words
+from narrator.publish.book import book_title, saved_storybook, storybook, storybooks
 from narrator.publish.pages import PRINT_SCRIPT, PRINT_SCRIPT_SOURCE
 from narrator.publish.palette import PALETTE, css_variables, font_bytes
 from narrator.publish.pictures import (
@@ -21,8 +22,13 @@ __all__ = [
     "PALETTE",
     "PRINT_SCRIPT",
     "PRINT_SCRIPT_SOURCE",
+    "Additions",
+    "BookFolder",
+    "OwnEnding",
     "Part",
     "Size",
+    "Tidied",
+    "Words",
     "back_svg",
     "book_title",
     "card_svg",
@@ -36,6 +42,7 @@ __all__ = [
     "mood_svg",
     "new_hand_number",
     "printable",
+    "saved_storybook",
     "shape_svg",
     "storybook",
     "storybooks",

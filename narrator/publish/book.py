@@ -1,18 +1,20 @@
 """A game as a picture book: one HTML file to keep, send or print."""
 
+import base64
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from narrator.english import mention, picture_spans
 from narrator.games import Chapter, Turn, gameplay_of
 from narrator.publish import pictures
+from narrator.publish.additions import Additions, BookFolder, OwnEnding
 from narrator.publish.pages import render
 from narrator.publish.palette import Tone
 from narrator.table import Transcript
 from narrator.telling import Source, open_sentence
 from narrator.text import count, listed, one_line
-from rules import GAMES, Card
+from rules import GAMES, Card, standard_deck
 
 _COVER_CARDS = 5
 _LEADING_MARK = re.compile(r"([,;:.!?])\s*(?=[\w\"“'‘])")
@@ -30,6 +32,7 @@ class Credit:
     face: str
     won: bool
     score: str
+    is_person: bool
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,17 @@ class Panel:
     teller: Credit | None = None
     label: str = ""
     left_open: bool = False
+    sound: str = ""
+    """The teller's recording, as a data URL."""
+
+
+@dataclass(frozen=True)
+class Added:
+    """What the family added to one game. A piece is known by its seat and the words first told."""
+
+    endings: Sequence[OwnEnding] = ()
+    tidied: Mapping[tuple[int, str], str] = field(default_factory=dict)
+    sounds: Mapping[tuple[int, str], str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -63,9 +77,40 @@ def storybooks(transcripts: Iterable[Transcript]) -> str:
     return render("storybook.html", books=[_book(transcript) for transcript in transcripts], games=GAMES)
 
 
-def _book(transcript: Transcript, title: str | None = None) -> Book:
-    tellers = _credits(transcript)
-    chapters = [(chapter, _panels(chapter.turns, tellers)) for chapter in transcript.chapters]
+def saved_storybook(games: Mapping[int, Transcript], folder: BookFolder) -> str:
+    """Games of one save, by their numbers, with all that the family added. Raises UserError."""
+    additions = folder.read()
+    books = [_book(game, added=_added(number, additions, folder)) for number, game in games.items()]
+    return render("storybook.html", books=books, games=GAMES)
+
+
+def _added(number: int, additions: Additions, folder: BookFolder) -> Added:
+    return Added(
+        [ending for ending in additions.endings if ending.game == number],
+        {(each.seat, each.told): each.text for each in additions.tidied if each.game == number},
+        {
+            (each.seat, each.told): f"data:audio/{each.file.partition('.')[2]};base64,"
+            + base64.b64encode(sound).decode()
+            for each in additions.recordings
+            if each.game == number and (sound := folder.sound(each))
+        },
+    )
+
+
+def _own_endings(transcript: Transcript, added: Added) -> list[Chapter]:
+    cards = {card.mood: card for card in standard_deck("board").cards}
+    turns = [
+        Turn(seat=each.seat, kind="end", text=each.told, source="human", laid=(cards[each.card],))
+        for each in added.endings
+        if transcript.finished and each.seat < transcript.players
+    ]
+    return [Chapter(turns, "Our own endings" if turns[1:] else "Another ending")] if turns else []
+
+
+def _book(transcript: Transcript, title: str | None = None, added: Added | None = None) -> Book:
+    tellers, added = _credits(transcript), added or Added()
+    told = [*transcript.chapters, *_own_endings(transcript, added)]
+    chapters = [(chapter, _panels(chapter.turns, tellers, added)) for chapter in told]
     return Book(
         title=one_line(title or "") or book_title(transcript),
         transcript=transcript,
@@ -87,20 +132,29 @@ def _credits(transcript: Transcript) -> list[Credit]:
             else pictures.initial_svg(player.name, seat),
             won=seat in transcript.winners,
             score=count(transcript.scores[seat], "card") if collects else "",
+            is_person=player.is_person,
         )
         for seat, player in enumerate(transcript.tellers)
     ]
 
 
-def _panels(turns: Sequence[Turn], tellers: Sequence[Credit]) -> list[Panel]:
+def _panels(turns: Sequence[Turn], tellers: Sequence[Credit], added: Added) -> list[Panel]:
     """A comma or stop that a teller began with belongs to the words before it."""
-    texts = [one_line(turn.piece) for turn in turns]
+    tidied = (turn.model_copy(update={"text": added.tidied.get(_piece(turn), turn.text)}) for turn in turns)
+    texts = [one_line(turn.piece) for turn in tidied]
     for number, text in enumerate(texts):
         if mark := _LEADING_MARK.match(text):
             texts[number] = text[mark.end() :]
             if number and texts[number - 1][-1:].isalnum():
                 texts[number - 1] += mark[1]
-    return [_panel(turn, text, tellers[turn.seat]) for turn, text in zip(turns, texts, strict=True)]
+    return [
+        replace(_panel(turn, text, tellers[turn.seat]), sound=added.sounds.get(_piece(turn), ""))
+        for turn, text in zip(turns, texts, strict=True)
+    ]
+
+
+def _piece(turn: Turn) -> tuple[int, str]:
+    return turn.seat, turn.text
 
 
 def _panel(turn: Turn, text: str, teller: Credit) -> Panel:
@@ -120,7 +174,8 @@ def _panel(turn: Turn, text: str, teller: Credit) -> Panel:
     )
     if turn.is_opening:
         return Panel(cards, words, None, "our opening", left_open)
-    return Panel(cards, words, teller, _LABELS.get(turn.source, ""), left_open)
+    label = "said aloud" if teller.is_person and turn.source == "fallback" else _LABELS.get(turn.source, "")
+    return Panel(cards, words, teller, label, left_open)
 
 
 def _cards(turn: Turn) -> list[Card]:
@@ -170,12 +225,15 @@ def _outcome(transcript: Transcript) -> str:
 
 
 def _notes(transcript: Transcript, *, given_title: bool) -> list[str]:
-    sources = {turn.source for story in transcript.stories for turn in story}
+    turns = [turn for story in transcript.stories for turn in story]
+    sources = {turn.source for turn in turns if not transcript.tellers[turn.seat].is_person}
     notes = [explanation for source, explanation in _EXPLANATIONS.items() if source in sources]
     if sources & {"model", "repaired"} and transcript.model:
         notes.insert(
             0, f"The computer storytellers’ words were written by a language model ({transcript.model})."
         )
+    if any(turn.source == "fallback" and transcript.tellers[turn.seat].is_person for turn in turns):
+        notes.append("A ready-made line stands for each turn that was “said aloud” and not written down.")
     if not given_title and transcript.title and transcript.model == "mock" and "mock" not in sources:
         notes.append("The title comes from the mock storyteller, which is not a language model.")
     if not given_title and transcript.title_source == "fallback":

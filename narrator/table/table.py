@@ -27,6 +27,7 @@ from narrator.table.history import History
 from narrator.table.plan import MAX_TEXT, Plan
 from narrator.table.position import Position, Waiting, WaitingKind
 from narrator.table.racing import Slap
+from narrator.table.said_aloud import said_aloud
 from narrator.table.saves import Record
 from narrator.table.transcript import Transcript
 from narrator.table.view import TableView, hides_hand, seat_shown
@@ -195,16 +196,18 @@ class Table:
         """One that makes a stuck person invent something. Slow."""
         return self._computers.storytelling.question(self._history)
 
-    def play(self, move: Action, text: str = "", *, version: int | None = None) -> None:
-        """A person's move, with their words if it has a `task`."""
+    def play(self, move: Action, text: str = "", *, version: int | None = None, aloud: bool = False) -> None:
+        """A person's move, with their words if it has a `task`, unless those were told `aloud`."""
         history = self._expecting("move", version)
         now = self._allowing(move)
         text, picture = one_line(text), one_line(move.picture) if now.state.invents_picture(move) else ""
         if now.state.invents_picture(move) and not 0 < len(picture) <= MAX_PICTURE:
             raise UserError(f"Say what the jolly shows, in {MAX_PICTURE} letters or fewer.")
         move = replace(move, picture=picture)
-        if now.task(move) is None:
+        if (task := now.task(move)) is None:
             return self._commit(history, [now.spoken(move)])
+        if aloud:
+            return self._commit(history, said_aloud(now, move, task))
         if not text:
             raise UserError("This move needs some words for the story.")
         if len(text) > MAX_TEXT:

@@ -20,7 +20,8 @@ _FOR_GUESTS = re.compile(r"(?:/api)?/guest/([^/]*)")
 _WITH_THE_HOST = {
     "game": re.compile(
         r"(?:GET|POST) (?:/api)?/games/(?P<key>[^/]+)"
-        r"(?:/(?:pulse|play|hint|ideas|ready|rule|undo|next|again|retry|call|slaps|race|card\.svg|storybook))?"
+        r"(?:/(?:pulse|play|hint|ideas|ready|rule|undo|next|again|retry|call|slaps|race|card\.svg|storybook"
+        r"|book/(?:ending|judge|endings)))?"
         r"|POST /api/hear|GET /api/downloads/hear"
     ),
 }

@@ -16,7 +16,7 @@ from narrator.web.downloads import PageWatcher
 from narrator.web.failures import answer_failures
 from narrator.web.guards import Guards
 from narrator.web.room import Room
-from narrator.web.routes import art, hearing, inviting, joining, lesson, start, table, teacher
+from narrator.web.routes import art, book, hearing, inviting, joining, lesson, start, book, table, teacher
 from narrator.web.sharing import Sharing
 from narrator.web.templates import page
 from narrator.web.uploads import FORM_OVERHEAD_BYTES, MAX_UPLOAD_BYTES
@@ -65,6 +65,7 @@ def create_app(
         start.router,
         table.router,
         table.playing,
+        book.router,
         teacher.router,
         hearing.router,
         art.router,
@@ -79,7 +80,8 @@ def create_app(
         ("/api/classes", "/api/classes/preview", "/api/decks", "/api/decks/read"),
         MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES,
     )
-    uploads["/api/hear"] = uploads["/api/classes/hear"] = MAX_RECORDING_BYTES + FORM_OVERHEAD_BYTES
+    recordings = ("/api/hear", "/api/classes/hear", "/api/recordings")
+    uploads |= dict.fromkeys(recordings, MAX_RECORDING_BYTES + FORM_OVERHEAD_BYTES)
     app.add_middleware(Access, guests=room.guests, sharing=room.sharing)
     app.add_middleware(Guards, upload_limits=uploads, sharing=room.sharing)
     return app

@@ -7,6 +7,7 @@ from time import monotonic
 
 from narrator.errors import NarratorError
 from narrator.models import Model
+from narrator.publish import BookFolder
 from narrator.table import Plan, Table, new_save_path, reading_seconds, saves_folder
 from narrator.web.failures import MissingError, explain
 from narrator.web.races import Race
@@ -34,6 +35,17 @@ class LiveGame:
         # A story finished on another day keeps the title that it has.
         self._needs_loading = table.waiting.kind != "over"
         self._titled_version = None if self._needs_loading else table.version
+
+    @property
+    def book(self) -> BookFolder:
+        assert self.table.path is not None
+        return BookFolder(self.table.path)
+
+    @property
+    def keeps_recordings(self) -> bool:
+        with suppress(NarratorError):  # the storybook will say what is wrong
+            return self.book.read().keeps_recordings
+        return False
 
     @property
     def error(self) -> str | None:
@@ -151,6 +163,7 @@ class LiveGames:
     def delete(self, key: str) -> None:
         game = self.get(key)  # refused while a terminal is playing it
         with self._lock:
+            game.book.delete()
             _save(key).unlink()
             game.close()
             self._open.pop(key, None)

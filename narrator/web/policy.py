@@ -25,6 +25,7 @@ def document(html: str, save_as: str | None = None) -> HTMLResponse:
     """A self-contained page such as a storybook. It may use its own style sheets and the Print button."""
     digests = (hashlib.sha256(css.replace("\r\n", "\n").encode()).digest() for css in _STYLE.findall(html))
     styles = " ".join(f"'sha256-{base64.b64encode(digest).decode()}'" for digest in digests) or "'none'"
-    policy = f"{_LOCKED}; script-src {PRINT_SCRIPT_SOURCE}; style-src {styles}; img-src data:; font-src data:"
+    embedded = "img-src data:; media-src data:; font-src data:"
+    policy = f"{_LOCKED}; script-src {PRINT_SCRIPT_SOURCE}; style-src {styles}; {embedded}"
     headers = {"Content-Security-Policy": policy}
     return HTMLResponse(html, headers=headers | (attachment(save_as) if save_as else {}))

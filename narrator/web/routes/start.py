@@ -51,6 +51,7 @@ class NewGame(BaseModel):
     scoring: Scoring = "points"
     seed: int | None = Field(None, ge=0, lt=2**53)
     opening: str = ""
+    keep_recordings: bool = False
     click: str = Field("", max_length=64)
 
 
@@ -95,8 +96,11 @@ def saves(start: Annotated[int, Query(ge=0, le=100_000)] = 0) -> dict[str, objec
 @router.post("/api/games")
 def begin(new: NewGame, room: InRoom) -> dict[str, str]:
     deck = room.decks.load(new.deck, new.game, new.players)
-    plan = new_plan(deck=deck, **new.model_dump(exclude={"deck", "click"}))
-    return {"id": room.games.begin(plan, new.click)}
+    plan = new_plan(deck=deck, **new.model_dump(exclude={"deck", "click", "keep_recordings"}))
+    key = room.games.begin(plan, new.click)
+    if new.keep_recordings:
+        room.games.get(key).book.keep_recordings()
+    return {"id": key}
 
 
 @router.get("/api/waiting")

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
 from narrator.errors import UserError
-from narrator.publish import card_svg, storybook
+from narrator.publish import card_svg, saved_storybook
 from narrator.table import Offer, Slap, StaleError, new_plan
 from narrator.web.at_table import AtTable, Visit, share_the_model
 from narrator.web.failures import ConflictError, ForbiddenError, MissingError
@@ -37,6 +37,7 @@ class Choice(Moment):
 class Play(Choice):
     text: str = ""
     reminded: bool = False
+    aloud: bool = False
 
 
 class RulingRequest(Moment):
@@ -93,6 +94,7 @@ def look(key: str, at: AtTable, room: InRoom, seat: int | None = None) -> Json:
     return scene(key, at.view(seat), at.screen) | {
         "mock": room.model.source == "mock" and table.plan.needs_model,
         "needs_download": bool(table.downloads()) and not at.screen.guest,
+        "keeps_recordings": at.game.keeps_recordings and not at.screen.guest,
     }
 
 
@@ -112,7 +114,7 @@ def play(key: str, request: Play, at: AtTable) -> Json:
         return {"reminder": said}
     seat, deck = int(move.seat), at.table.plan.setup.deck
     kept = Counter(at.table.view(seat).game.hand) - Counter(move.cards)
-    at.table.play(move, request.text, version=request.version)
+    at.table.play(move, request.text, version=request.version, aloud=request.aloud)
     # The turn may pass at once, and on a shared screen the hand goes out of sight with it.
     drew = Counter(at.table.view(seat).game.hand) - kept
     return _done(at) | ({"drew": [card_json(key, deck[card]) for card in drew]} if drew else {})
@@ -246,6 +248,8 @@ def again(key: str, at: AtTable, room: InRoom, deal: NewDeal | None = None) -> J
     following = room.games.begin(fresh, click=f"after {key} {newcomers}")
     if at.screen.guest:
         at.game.followed_by = following
+    if at.game.keeps_recordings:
+        room.games.get(following).book.keep_recordings()
     room.seating.move(key, following)
     return {"id": following}
 
@@ -269,7 +273,8 @@ def card(at: AtTable, card: Annotated[str, Query(alias="id")]) -> Response:
 def book(key: str, at: AtTable, number: int | None = None, download: bool = False) -> Response:
     """Of the latest finished game, or game `number` of a series. No sooner: a story may be hidden."""
     finished = dict(enumerate((each for each in at.table.transcripts() if each.finished), 1))
-    chosen = finished.get(len(finished) if number is None else number)
-    if chosen is None:
+    number = len(finished) if number is None else number
+    if number not in finished:
         raise ConflictError("The storybook is ready once the game is over.")
-    return document(storybook(chosen), save_as=f"{key}.html" if download else None)
+    html = saved_storybook({number: finished[number]}, at.game.book)
+    return document(html, save_as=f"{key}.html" if download else None)

@@ -217,13 +217,18 @@ def viewport(size):
 
 
 @pytest.fixture(scope="module")
-def chromium():
+def more_flags():
+    return []
+
+
+@pytest.fixture(scope="module")
+def chromium(more_flags):
     from playwright.sync_api import sync_playwright
 
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     assert program, "The browser tests need Chromium on PATH."
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET_FLAGS)
+        yield playwright.chromium.launch(executable_path=program, args=QUIET_FLAGS + more_flags)
 
 
 class Server:

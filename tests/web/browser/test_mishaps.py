@@ -86,9 +86,9 @@ def test_hint_ideas_reading_aloud_and_undo(visit):
     child.inspect("ideas")
     child.step()
     said = [turn.text.lower() for turn in child.saved().turns if turn.text]
-    assert [(voice, text.lower()) for voice, text in page.evaluate("spoken")] == [
-        ("on-device", t) for t in said
-    ]
+    voices, spoken = zip(*page.evaluate("spoken"), strict=True)
+    assert set(voices) == {"on-device"}
+    assert [text.lower() for text in spoken if text.lower() in said][-len(said) :] == said
 
     version = child.state("version")
     child.press(child.button("Undo"))

@@ -73,25 +73,31 @@ export function filePicker(label, accept, onpick) {
   return h("label.button", h("input.unseen", { type: "file", accept, multiple: true, onchange, "data-key": label }), icon("upload"), label);
 }
 
-export function dialog(title, content, actions) {
-  const box = h("dialog", { "aria-label": title, onclose: () => box.remove() });
+/** For a page that reads aloud. What is `secret` is about a hand that others must not hear of. */
+const shown = (element) => dispatchEvent(new CustomEvent("shown", { detail: element }));
+
+export function dialog(title, content, actions, { secret = false } = {}) {
+  const box = h("dialog", { "aria-label": title, class: secret && "private", onclose: () => box.remove() });
   const close = () => box.close();
   box.append(h("div.stack", h("h2", title), content, h("div.row", actions(close))));
   document.body.append(box);
   box.showModal();
+  shown(box);
+  return box;
 }
 
-export function confirmFirst(title, detail, yes, onyes, no = "Keep it") {
+export function confirmFirst(title, detail, yes, onyes, no = "Keep it", options = {}) {
   dialog(title, h("p", detail), (close) => [
-    button(no, close, { style: "go" }),
-    button(yes, () => { close(); onyes(); }),
-  ]);
+    button(no, close, { style: "go", picture: "cross" }),
+    button(yes, () => { close(); onyes(); }, { picture: "tick" }),
+  ], options);
 }
 
-export function toast(message) {
+export function toast(message, { secret = false } = {}) {
   document.querySelector(".toast")?.remove();
-  const note = h("p.toast", { role: "alert" }, message);
+  const note = h("p.toast", { role: "alert", class: secret && "private" }, message);
   document.body.append(note);
+  shown(note);
   setTimeout(() => note.remove(), 3500 + 60 * message.length);
   addEventListener("pointerdown", () => note.remove(), { once: true, capture: true });
 }

@@ -29,45 +29,64 @@ export function setReadingAloud(on) {
   if (!on) hush();
 }
 
-/** Held until they are spoken: Chrome drops the events of an utterance that nothing refers to. */
-const queued = new Set();
+/** The page keeps its own queue, so that a tap can drop stale instructions and leave the story in it. */
+let waiting = [];
+let current = null;
+let muted = false;
+
+function next() {
+  while (waiting.length && !(current && (speech.speaking || speech.pending))) speech.speak((current = waiting.shift()).utterance);
+}
 
 export function hush() {
-  queued.clear();
+  waiting = [];
+  current = null;
   speech?.cancel();
   unlight();
 }
 
-/** `teller` is `{ manner, number }` for a computer storyteller. Each gets another voice or, failing that, another pitch. */
-export function speak(text, teller) {
-  const voices = deviceVoices();
-  if (!voices.length || !text) return;
-  const voice = voices[teller ? (teller.number + 1) % voices.length : 0];
-  const { pitch, rate } = MANNER[teller?.manner] ?? { pitch: 1, rate: 0.95 };
-  const utterance = Object.assign(new SpeechSynthesisUtterance(text), {
-    voice, lang: voice.lang, rate, pitch: pitch + 0.07 * (teller?.number ?? 0),
-    onboundary: ({ name, charIndex }) => name === "word" && light(text, charIndex),
-    onend: () => queued.delete(utterance) && unlight(),
-    // A browser may stay silent until the page has been touched.
-    onerror: ({ error }) => (error === "not-allowed" ? refused.push(utterance) : queued.delete(utterance)),
-  });
-  queued.add(utterance);
-  speech.speak(utterance);
+/** While the microphone listens, nothing is spoken. */
+export function mute(on) {
+  muted = on;
+  if (on) hush();
 }
 
-const refused = [];
-addEventListener("click", () => refused.splice(0).filter((each) => queued.has(each)).forEach((each) => speech.speak(each)));
+/** `teller` is `{ manner, number }` for a computer storyteller. Each gets another voice or, failing that, another pitch. */
+export function speak(text, { teller, story = false, first = false } = {}) {
+  const voices = deviceVoices();
+  if (!voices.length || !text || muted) return;
+  const voice = voices[teller ? (teller.number + 1) % voices.length : 0];
+  const { pitch, rate } = MANNER[teller?.manner] ?? { pitch: 1, rate: 0.95 };
+  const line = { story, utterance: new SpeechSynthesisUtterance(text) };
+  function ended({ error } = {}) {
+    if (current !== line) return;
+    current = null;
+    unlight();
+    // A browser may stay silent until the page has been touched.
+    if (error === "not-allowed") waiting.unshift(line);
+    else next();
+  }
+  Object.assign(line.utterance, {
+    voice, lang: voice.lang, rate, pitch: pitch + 0.07 * (teller?.number ?? 0), onend: ended, onerror: ended,
+    onboundary: ({ name, charIndex }) => name !== "sentence" && light(text, charIndex),
+  });
+  waiting[first ? "unshift" : "push"](line);
+  next();
+}
 
 /** With read-aloud on, say these after whatever is being said. */
 export function say(...texts) {
   if (readingAloud()) for (const text of texts.flat()) speak(text);
 }
 
-/** With read-aloud on, answer a tap at once. */
-export function answer(...texts) {
+/** With read-aloud on, answer a tap as soon as no piece of the story is being read. */
+export function answer(text) {
   if (!readingAloud()) return;
-  hush();
-  say(...texts);
+  const story = waiting.filter((line) => line.story);
+  if (!current?.story) hush();
+  waiting = story;
+  speak(text, { first: true });
+  next();
 }
 
 const unlight = () => CSS.highlights?.delete("spoken");
@@ -75,7 +94,7 @@ const unlight = () => CSS.highlights?.delete("spoken");
 /** Light the word at `index` of `text`, wherever the page shows that text. No element changes, so a redraw is harmless. */
 function light(text, index) {
   const length = /^\S*/.exec(text.slice(index))[0].length;
-  const ranges = [...document.querySelectorAll("p, li, h2, .idea span")].flatMap((element) => {
+  const ranges = [...document.querySelectorAll("p, li, h2, h3, .idea, .names button, .game")].flatMap((element) => {
     const at = element.textContent.toLowerCase().lastIndexOf(text.toLowerCase());
     return at < 0 ? [] : [rangeIn(element, at + index, at + index + length)];
   });

@@ -29,7 +29,7 @@ export const standing = ({ view }, seat) => `${count(view.hand_sizes[seat], "car
 export function draw(scene, picked) {
   const using = (card) => moves((move) => move.cards[0] === card);
   const choose = (card) => (using(card).length > 1 ? pick({ hint: picked.hint, card }) : begin(using(card)[0]));
-  const keep = (pass) => button("Keep my jolly", () => begin(pass), { style: picked.hint?.index === pass.index ? "hinted" : "" });
+  const keep = (pass) => button("Keep my jolly", () => begin(pass), { style: picked.hint?.index === pass.index ? "hinted" : "", picture: "hide" });
   return {
     stage: stage(scene, picked),
     hand: hand(scene.view.hand, {

@@ -1,5 +1,5 @@
 // Never Ending Stories: a card, a space, perhaps a neighbour and an action, then the words.
-import { button, confirmFirst, count, h } from "../dom.js";
+import { button, confirmFirst, count, h, toast } from "../dom.js";
 import { describe, shape, tile } from "../table/cards.js";
 import { hand } from "../table/hand.js";
 import { asking } from "../table/seats.js";
@@ -31,22 +31,22 @@ const chooseCard = (card) => {
 
 function giveAway(move) {
   if (!move.risky) return begin(move);
-  confirmFirst("That is your only End card", "You need an End card to win. Give it up anyway?", "Give it up", () => begin(move));
+  confirmFirst("That is your only End card", "You need an End card to win. Give it up anyway?", "Give it up", () => begin(move), "Keep it", { secret: true });
 }
 
 /** What is being asked now: `spaces` to light up with what to do on each, the prompt, and any buttons. */
 function question(scene, picked) {
   const { card, space, link, action, move, hint } = picked;
   const star = (wanted) => (hint?.index === wanted.index ? "hinted" : "");
-  const back = button("Back", () => pick({ hint }));
+  const back = button("Back", () => pick({ hint }), { picture: "back" });
   if (move) return { prompt: "Now tell your part of the story." };
   if (!card) {
     const stop = (quit) => confirmFirst("Stop this story here?", "You can still keep it as a storybook.", "Stop here", () => begin(quit), "Go on playing");
     return {
       prompt: asking(scene),
       offers: [
-        moves(({ kind }) => kind === "pass").map((pass) => button("Pass", () => begin(pass), { style: star(pass), "data-next": true })),
-        moves(({ kind }) => kind === "give-up").map((quit) => button("Stop here", () => stop(quit))),
+        moves(({ kind }) => kind === "pass").map((pass) => button("Pass", () => begin(pass), { style: star(pass), picture: "play", "data-next": true, "data-say": "Tap the arrow to pass." })),
+        moves(({ kind }) => kind === "give-up").map((quit) => button("Stop here", () => stop(quit), { picture: "stop" })),
       ],
     };
   }
@@ -58,7 +58,7 @@ function question(scene, picked) {
     return {
       spaces, choose: (chosen) => narrow({ space: chosen }), hinted: hint?.cards[0] === card && hint.spaces[0],
       prompt: spaces.length ? `Where does the ${name} card go? Pick a glowing space.` : "Is this the one?",
-      offers: left.filter(isAway).map((away) => button(label(away), () => giveAway(away), { style: `go ${star(away)}`, picture: "swap", "data-next": true })),
+      offers: left.filter(isAway).map((away) => button(label(away), () => giveAway(away), { style: `go ${star(away)}`, picture: away.kind === "discard" ? "cross" : "swap", "data-next": true, "data-say": `Tap the ${away.kind === "discard" ? "cross to drop" : "arrows to swap"} it.` })),
     };
   }
   const links = distinct(left.map((each) => each.link));
@@ -70,7 +70,7 @@ function question(scene, picked) {
     return {
       actions: distinct(left.map((each) => each.cards[1])),
       prompt: `Will you add an action card to the ${name} card?`,
-      offers: [button(`Just the ${name} card`, () => begin(alone), { style: `go ${star(alone)}` }), back],
+      offers: [button(`Just the ${name} card`, () => begin(alone), { style: `go ${star(alone)}`, picture: "tick", "data-say": "Or tap the tick to go on." }), back],
     };
   }
   return {
@@ -78,6 +78,15 @@ function question(scene, picked) {
     choose: (chosen) => begin(left.find((each) => each.spaces[1] === chosen)),
     prompt: `Where does “${scene.cards[action].name}” go?`, offers: back,
   };
+}
+
+/** Why the card in hand cannot go on a space that does not glow. */
+function whyNotThere({ cards, board, view }, { card, space: placed }, space) {
+  const [{ name, tone }, colour] = [cards[card], board.colours[space]];
+  if (new Map(view.board).has(space) || space === placed) return "There is a card there already.";
+  if (placed) return "It has to go beside the card that you are laying.";
+  if (colour !== tone) return `The ${name} card is ${tone}, so it needs a ${tone} space.`;
+  return "That space is too far away. Pick one that glows.";
 }
 
 function board(scene, picked, { spaces = [], choose, hinted }) {
@@ -99,7 +108,8 @@ function board(scene, picked, { spaces = [], choose, hinted }) {
     const contents = card ? tile(card) : shape(tone);
     if (!spaces.includes(space)) {
       if (card) contents.setAttribute("aria-label", `${describe(card)}, on ${space}${space === scene.view.latest ? ", the last card" : ""}`);
-      return h("div.space", { class: marks }, contents);
+      const explain = () => toast(whyNotThere(scene, picked, space), { secret: true });
+      return h("div.space", { class: marks, onclick: picked.card && spaces.length ? explain : null }, contents);
     }
     return h("button.space", {
       type: "button", class: [...marks, space === hinted && "hinted"], onclick: () => choose(space),

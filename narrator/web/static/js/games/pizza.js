@@ -1,7 +1,7 @@
 // Pizza!: the pile, the call, and a place for each person to slap.
 import { button, capital, count, dots, h, listed } from "../dom.js";
 import { face } from "../faces.js";
-import { hush, readingAloud, speak } from "../voice.js";
+import { answer } from "../voice.js";
 import { backs, cardFace, heap } from "../table/cards.js";
 import { banner, colourButtons } from "../table/colours.js";
 import { finale } from "../table/finale.js";
@@ -13,10 +13,8 @@ import { game, isOver, moves, send } from "../table/session.js";
 const callOf = (scene) => scene.turns.findLast(({ kind }) => kind === "call");
 
 function showCall() {
+  answer("");
   game.draw();
-  if (!readingAloud()) return;
-  hush();
-  speak(callOf(game.scene).text);
 }
 
 function startRace() {
@@ -44,7 +42,7 @@ function lastRound(scene) {
   const settled = scene.view.phase === "race" ? scene.turns.slice(0, -1) : scene.turns;
   const from = settled.findLastIndex(({ kind }) => kind === "call");
   if (from < 0) {
-    return [h("p.banner.white", { id: "news" }, "Watch for your colour!"), h("div.mat", heap(backs(scene.view.stack), "The stack")), h("div.clock")];
+    return [h("p.banner.white", { id: "news", "data-say": true }, "Watch for your colour!"), h("div.mat", heap(backs(scene.view.stack), "The stack")), h("div.clock")];
   }
   const [called, ...rest] = settled.slice(from);
   const won = rest.find(({ kind }) => kind === "collect");
@@ -52,7 +50,7 @@ function lastRound(scene) {
   const stays = (words) => (isOver(scene) ? "" : words);
   const news = won ? `${scene.players[won.seat].name} won ${count(won.collected, "card")}!` : slaps.length ? `Nobody named it.${stays(" The pile stays.")}` : `Nobody slapped.${stays(" The pile grows!")}`;
   return [
-    h("p.banner", { class: won ? "yellow" : "white", id: "news" }, won && face(scene.players[won.seat], won.seat), news),
+    h("p.banner", { class: won ? "yellow" : "white", id: "news", "data-say": news }, won && face(scene.players[won.seat], won.seat), news),
     h("div.mat",
       heap([cardFace(scene.cards[called.cards[0]])], "The last call", "small"),
       slaps.map(({ seat, cards, named, text }) => slapped(scene, seat, scene.cards[cards[0]], named ? `“${text}”` : "no name"))),
@@ -73,7 +71,7 @@ function calledCard(scene, race) {
   ];
 }
 
-const bigButton = (label, onclick) => button(label, onclick, { style: "go big", "data-next": true, "aria-describedby": "news" });
+const bigButton = (label, onclick) => button(label, onclick, { style: "go big", picture: "play", "data-next": true, "aria-describedby": "news" });
 
 function dealing(scene, picked) {
   const options = moves();

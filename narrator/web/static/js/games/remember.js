@@ -1,5 +1,6 @@
 // Remember the Story: only the top card shows, and the story is covered up for a retelling.
 import { button, count, h } from "../dom.js";
+import { readingAloud } from "../voice.js";
 import { backs, cardFace, heap, row } from "../table/cards.js";
 import { asking, yourTurn } from "../table/seats.js";
 import { game, send } from "../table/session.js";
@@ -27,8 +28,8 @@ export const standing = (scene, seat) => (isOut(scene, seat) ? "out" : "still in
 export function draw(scene, picked) {
   const parts = { stage: stage(scene) };
   if (scene.waiting.kind === "listen") {
-    parts.prompt = `${yourTurn(scene)} Read the story, then hide it and tell it back.`;
-    parts.offers = button("I'm ready: hide it!", () => send("ready"), { style: "go", picture: "eye", "data-next": true });
+    parts.prompt = `${yourTurn(scene)} ${readingAloud() ? "Listen to" : "Read"} the story, then hide it and tell it back.`;
+    parts.offers = button("I'm ready: hide it!", () => send("ready"), { style: "go", picture: "hide", "data-next": true, "data-say": "Tap the closed eye when you are ready." });
   } else if (picked.move) {
     parts.prompt = scene.pieces ? scene.prompt.question : asking(scene);
   }

@@ -2,19 +2,47 @@
 import { get, post } from "../api.js";
 import { $, button, fill, h, icon, image } from "../dom.js";
 import { offerDownload } from "../download.js";
+import { preferences } from "../kept.js";
+import { answer, canSpeak, onVoices, say, setReadingAloud } from "../voice.js";
 import { playersPanel } from "./players.js";
 import { showSaves } from "./saves.js";
 import { settingsPanel } from "./settings.js";
 import { Setup } from "./setup.js";
 
 const MOCK = "Practice mode: the computer's lines and verdicts come from the mock model, not from a real storyteller.";
+const PLAY = "Tap the big yellow button to play.";
+const MUTE = "This browser has no English voice on the device, so it cannot read aloud.";
 const newClick = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 function showGames(menu, setup) {
   fill($("games"), menu.games.map(({ name, title, summary }) =>
     h("label.game",
-      h("input.unseen", { type: "radio", name: "game", value: name, checked: name === setup.game.name, onchange: () => setup.chooseGame(name) }),
+      h("input.unseen", { type: "radio", name: "game", value: name, checked: name === setup.game.name, onchange: () => setup.chooseGame(name), onclick: () => { answer(title); say(summary, PLAY); } }),
       image(`/art/game-${name}.svg`), h("b", title), h("small", summary), icon("tick"))));
+}
+
+function showYoung(setup) {
+  let offered = false;
+  function draw() {
+    document.body.classList.toggle("young", setup.young);
+    fill($("young"),
+      h("button.button.big", { type: "button", onclick: toggle, "aria-pressed": setup.young, "data-key": "young" },
+        image("/art/teller-rabbit.svg"), h("span", "For ages 5 to 7", h("small", "A short game. Listen and talk.")), setup.young && icon("tick")),
+      setup.young && !canSpeak() && h("p.note", MUTE));
+    if (setup.young && !offered) offerDownload($("listener"), "hear");
+    offered ||= setup.young;
+  }
+  function toggle() {
+    setup.setYoung(!setup.young);
+    setReadingAloud(setup.young);
+    preferences.set("talks", setup.young);
+    setup.remember();
+    draw();
+    answer("Tap a picture to choose a game.");
+    say(PLAY);
+  }
+  onVoices(draw);
+  draw();
 }
 
 function showForm(menu, setup) {
@@ -53,6 +81,7 @@ try {
   offerDownload($("download"), "play");
   showGames(menu, setup);
   showForm(menu, setup);
+  showYoung(setup);
   await showSaves(menu.games);
 } catch (error) {
   fill($("notices"), h("p.note.problem", { role: "alert" }, error.message));

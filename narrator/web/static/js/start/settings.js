@@ -59,10 +59,15 @@ function printing(setup) {
   return h("fieldset", h("legend", "To print"), h("div.row", paper("Cards to cut out", "cards"), paper("Class worksheet", "worksheet")));
 }
 
+const recordings = (setup) => h("label.switch",
+  h("input", { type: "checkbox", checked: setup.keepRecordings, onchange: ({ target }) => { setup.keepRecordings = target.checked; } }),
+  h("span", "Keep recordings in the storybook", h("small", "Spoken turns stay on this computer until the game is deleted. Otherwise no sound is kept.")));
+
 export function settingsPanel(menu, setup) {
   return [
     setup.game.tells_story && choices("Reading level", "level", LEVELS, setup.level, (value) => { setup.level = value; }),
     setup.game.tells_story && openingBox(setup),
+    setup.game.tells_story && recordings(setup),
     deckChoice(menu, setup),
     printing(setup),
     setup.game.family === "cards" && series(setup),

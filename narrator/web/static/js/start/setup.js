@@ -1,7 +1,7 @@
 // What has been chosen so far, kept playable as the game and the players change.
 import { preferences } from "../kept.js";
 
-const REMEMBERED = ["people", "difficulty", "level", "voice"];
+const REMEMBERED = ["people", "difficulty", "level", "voice", "young"];
 const clamp = (number, least, most) => Math.min(Math.max(number, least), most);
 
 export class Setup {
@@ -17,6 +17,8 @@ export class Setup {
   scoring = "points";
   seed = "";
   opening = "";
+  young = false;
+  keepRecordings = false;
   moreOpen = false;
   onchange = () => {};
 
@@ -40,7 +42,14 @@ export class Setup {
   chooseGame(name) {
     this.game = this.allGames.find((game) => game.name === name);
     if (this.game.max_players === 1 && !this.people.length) this.people = [""];
-    this.change({ options: new Set(), games: 1, computers: this.game.default_players - this.seated.length });
+    const [options, players] = this.young ? [this.game.options_for_the_young, this.game.min_players] : [[], this.game.default_players];
+    this.change({ options: new Set(options), games: 1, computers: players - this.seated.length });
+  }
+
+  /** For ages 5 to 7: a short game against as few and as easy opponents as it allows. */
+  setYoung(young) {
+    Object.assign(this, { young, level: young ? "early" : "middle", difficulty: young ? "easy" : "normal" });
+    this.chooseGame(this.game.name);
   }
 
   change(changes) {
@@ -56,6 +65,7 @@ export class Setup {
     return {
       game: this.game.name, people: this.seated, options: [...this.options], voice: this.voice || null,
       seed: this.seed === "" ? null : Number(this.seed), difficulty, level, deck, games, scoring, players, first,
+      keep_recordings: this.game.tells_story && this.keepRecordings,
       opening: this.game.tells_story ? this.opening : "",
     };
   }

@@ -13,13 +13,13 @@ const picture = (card) => [image(card.picture, "picture"), shape(card.tone)];
 export function cardFace(card, { marks = [], ...attributes } = {}) {
   const kind = attributes.onclick ? { type: "button" } : { role: "img" };
   return h(attributes.onclick ? "button.card" : "div.card",
-    { "aria-label": describe(card), class: [card.tone, ...marks], ...kind, ...attributes },
+    { "aria-label": describe(card), class: [card.tone, ...marks], "data-card": card.name, ...kind, ...attributes },
     picture(card), h("span.name", { "--letters": Math.max(...card.name.split(/[ -]/).map((word) => word.length)) }, card.name));
 }
 
 export const cardBack = () => h("div.card.back", image("/art/back.svg", "picture"));
 
-export const tile = (card) => h("span.tile", { class: card.tone, role: "img", "aria-label": describe(card), title: card.name }, picture(card));
+export const tile = (card) => h("span.tile", { class: card.tone, role: "img", "aria-label": describe(card), title: card.name, "data-card": card.name }, picture(card));
 
 /** A pile with its caption. The last card is on top. */
 export function heap(cards, caption, ...marks) {

@@ -1,17 +1,20 @@
-// Where a person writes. The sentence to finish stands right before the cursor.
-import { button, dots, field, fill, h, listed } from "../dom.js";
+// Where a person tells a turn: by typing, by talking, from an idea, or aloud to the room.
+import { button, dots, field, fill, h, icon, listed } from "../dom.js";
 import { drafts } from "../kept.js";
+import { hush, readingAloud, say, speak } from "../voice.js";
 import { tile } from "./cards.js";
 import { ask, game, moves, path, pick, send } from "./session.js";
 import { isTold, sourceLabel } from "./story.js";
+import { prefersTalking, talkButton } from "./talk.js";
+import { keepRecording, sentenceEnd, wordBox } from "./wordbox.js";
 
 const ADVICE = {
   open: "Stop in the middle of a sentence, for the next player to finish.",
   sentence: "A sentence or two is plenty.",
   close: "This is the last piece, so bring the story to a close.",
 };
-
-const LEAD_WORDS = 16;
+const JOLLIES = ["dragon", "robot", "rainbow", "dinosaur", "balloon", "penguin"];
+const RETELLING_PAUSE = 4;
 
 let askForIdeas = () => {};
 export const offerIdeas = () => askForIdeas();
@@ -23,12 +26,6 @@ export const hasUntoldWords = () => Boolean(draft().text?.trim()) && draft().tex
 /** The move that was being written when the page was left, or whose words were handed back. */
 export const draftedMove = () => moves()[draft().version === game.scene.version ? draft().move : game.scene.returned?.move];
 
-/** As much of the open sentence as the last teller said. With no full stops, all of it would be the whole story. */
-function sentenceEnd({ open_sentence: sentence, turns }) {
-  const last = turns.findLast(isTold)?.text ?? sentence;
-  return sentence.split(" ").slice(-Math.min(last.split(" ").length, LEAD_WORDS)).join(" ");
-}
-
 function heading({ task, cards: laid, invents }, cards) {
   if (task.kind === "retelling") return "Tell the story from the beginning";
   if (task.kind === "ending") return `Give the story a ${cards[laid[0]].mood} ending`;
@@ -36,89 +33,119 @@ function heading({ task, cards: laid, invents }, cards) {
   return `Tell about ${listed(task.cards.map((card) => cards[card].mention))}`;
 }
 
-/** A text area whose first line starts where `sentence` stops. */
-function line(sentence, area) {
-  const end = h("span", "\u200b");
-  const lead = h("p.lead", { id: "lead", class: sentence !== game.scene.open_sentence && "cut" }, sentence && `${sentence}\u00a0`, end);
-  const box = h("div.line", lead, area);
-  function fit() {
-    const height = parseFloat(getComputedStyle(lead).lineHeight);
-    const row = Math.floor(end.offsetTop / height + 0.4);
-    const full = end.offsetLeft > lead.clientWidth * 0.72;
-    area.style.setProperty("--down", `${(row + full) * height}px`);
-    area.style.setProperty("--across", `${full ? 0 : end.offsetLeft}px`);
-    area.style.height = "auto";
-    area.style.height = `${area.scrollHeight + 4}px`;
+function advice({ kind, shape }, pieces) {
+  if (kind === "ending") return "Show the feeling with something that happens.";
+  if (kind !== "retelling") return ADVICE[shape];
+  if (pieces === 1) return "There is one picture so far. Your own words are fine.";
+  return `Bring in ${pieces === 2 ? "both" : `all ${pieces}`} pictures, in order. Your own words are fine.`;
+}
+
+function jollyPicture(picture) {
+  function onheard({ text }) {
+    picture.value = text.toLowerCase().replace(/^(it'?s |it is |it shows )?(an? |the )?|[.!?…]+$/g, "").slice(0, picture.maxLength);
+    picture.dispatchEvent(new Event("input", { bubbles: true }));
+    speak(`Your jolly shows: ${picture.value}. Now tap the big microphone, and tell about it.`);
   }
-  area.addEventListener("input", fit);
-  new ResizeObserver(fit).observe(lead);
-  return box;
+  const talk = talkButton({ label: "Name it", again: "Name it again", invite: "What does it show? Tap the small microphone and say it.", onheard, next: prefersTalking() });
+  return h("div.jolly", field("What does your jolly show?", picture), talk);
 }
 
 export function composer(move) {
-  const { cards, pieces, moment, version, returned } = game.scene;
-  const sentence = sentenceEnd(game.scene);
+  const { cards, pieces, moment, version, returned, open_sentence: sentence, turns, game_number: number } = game.scene;
   const { task } = move;
+  const retells = task.kind === "retelling";
   const title = heading(move, cards);
-  const area = h("textarea", { rows: 2, required: true, enterkeyhint: "send", autocapitalize: sentence ? "none" : "sentences", spellcheck: "false", "aria-label": title, "aria-describedby": "lead advice", "data-next": !move.invents });
-  const picture = h("input", { type: "text", required: true, maxlength: 40, autocomplete: "off", placeholder: "dragon", "data-next": true });
-  const note = h("p.note", { role: "status" }, task.kind === "ending" && returned?.tip);
+  const lead = sentenceEnd(sentence, turns.findLast(isTold)?.text);
+  const picture = h("input", { type: "text", required: true, maxlength: 40, autocomplete: "off", placeholder: "dragon", "data-next": !prefersTalking() });
+  const note = h("p.note", { role: "status", "data-say": true }, task.kind === "ending" && returned?.tip);
   const ideas = h("div.stack.ideas", { role: "status" });
   const tell = button("Tell it!", null, { type: "submit", style: "go", picture: "tick" });
   let reminded = false;
-  let lastIdea = "";
 
-  area.value = draft().text ?? returned?.text ?? "";
+  // The cards and the story are the answer to a retelling, so the listener gets neither.
+  const hints = () => (retells ? {} : {
+    sentence: lead,
+    story: turns.filter(isTold).map(({ text }) => text).join(" "),
+    cards: move.invents ? [picture.value] : task.cards.map((card) => cards[card].name),
+  });
+  const box = wordBox({
+    label: title, sentence, lead, hints, next: !move.invents, staysOpen: task.shape === "open",
+    start: draft().text === undefined ? { text: returned?.text } : draft(),
+    talk: {
+      invite: move.invents ? "" : undefined,
+      pause: retells ? RETELLING_PAUSE : undefined,
+      otherwise: `You can type${retells ? "" : ", tap the light bulb for ideas"}, or tell it out loud and tap the speech bubble.`,
+      instead: button("I said it aloud", () => play({ aloud: true, picture: picture.value || "surprise" }), { picture: "aloud" }),
+    },
+    onheard() {
+      // She has heard it back, and a misheard card is not her mistake.
+      reminded = true;
+      picture.value ||= move.invents ? "surprise" : "";
+      tell.lastChild.textContent = "Keep it!";
+      tell.classList.add("big");
+      fill(ideas);
+      tell.focus();
+    },
+  });
+
   picture.value = draft().picture ?? returned?.picture ?? "";
-  const keep = () => drafts.set(path, moment, { version, move: move.index, text: area.value, picture: picture.value });
+  const keep = () => drafts.set(path, moment, { version, move: move.index, text: box.area.value, typed: box.typed, picture: picture.value });
   keep();
+
+  async function play(words) {
+    const reply = await send("play", { move: move.index, ...words });
+    if (reply && !reply.reminder) drafts.set(path, moment, null);
+    return reply;
+  }
 
   async function submit(event) {
     event.preventDefault();
-    const reply = await send("play", { move: move.index, text: area.value, picture: picture.value, reminded });
-    if (!reply) return;
-    if (!reply.reminder) return drafts.set(path, moment, null);
-    reminded = true;
-    note.textContent = `${reply.reminder} Change it, or tell it just as it is.`;
-    area.focus();
+    const text = box.area.value;
+    const reply = await play({ text, picture: picture.value, reminded });
+    if (reply?.reminder) {
+      reminded = true;
+      note.textContent = `${reply.reminder} Change it, or tell it just as it is.`;
+      say(note.textContent);
+      if (!prefersTalking()) box.area.focus();
+    } else if (reply && !retells) {
+      keepRecording(box.recording, move.seat, text, number);
+    }
   }
 
-  /** An idea goes after the child's own words. It replaces only another idea. */
   function use(text) {
-    const own = lastIdea && area.value.endsWith(lastIdea) ? area.value.slice(0, -lastIdea.length) : area.value;
-    area.value = `${own.trim()} ${text}`.trim();
-    lastIdea = text;
-    area.dispatchEvent(new Event("input", { bubbles: true }));
-    fill(ideas);
-    area.focus();
+    box.addIdea(text);
+    if (!readingAloud()) {
+      fill(ideas);
+      return box.area.focus();
+    }
+    hush();
+    box.readBack("", "Tap the tick to tell it, or tap another idea.");
+    return tell.focus();
   }
 
   askForIdeas = async () => {
     if (ideas.querySelector(".dots")) return;
+    if (move.invents) picture.value ||= JOLLIES[Math.floor(Math.random() * JOLLIES.length)];
     fill(ideas, h("p.quiet", "Thinking of some ideas", dots()));
+    say("Let me think of some ideas.");
     const reply = await ask("ideas", { move: move.index, picture: picture.value });
-    fill(ideas, reply?.ideas.map(({ text, source }) =>
-      h("button.button.idea", { type: "button", onclick: () => use(text) }, h("span", text, " ", sourceLabel(source)))));
+    if (!ideas.isConnected) return;
+    fill(ideas, reply?.question && h("p.question", reply.question), reply?.ideas.map(({ text, source }) =>
+      h("button.button.idea", { type: "button", onclick: () => use(text) }, readingAloud() && icon("speak"), h("span", text, " ", sourceLabel(source)))));
+    if (reply) say(reply.question, "Or tap one of these.", reply.ideas.map(({ text }) => text));
   };
 
-  area.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    area.form.requestSubmit();
-  });
-
+  box.area.addEventListener("invalid", () => say("Tell your part first. Tap the microphone and talk."));
   const others = moves(({ index }) => index !== move.index).length > 0;
-  const advice = { retelling: `Bring in ${pieces === 2 ? "both" : `all ${pieces}`} pictures, in order. Your own words are fine.`, ending: "Show the feeling with something that happens." };
-  if (pieces === 1) advice.retelling = "There is one picture so far. Your own words are fine.";
   return h("form.stack", { onsubmit: submit, oninput: keep },
-    h("div.row.task", (task.cards.length ? task.cards : move.cards).map((card) => tile(cards[card])), h("h2", title)),
-    move.invents && field("What does your jolly show?", picture),
-    line(sentence, area),
-    h("p.quiet", { id: "advice" }, advice[task.kind] ?? ADVICE[task.shape]),
-    note, ideas,
+    h("div.row.task", (task.cards.length ? task.cards : move.cards).map((card) => tile(cards[card])), h("h2", { "data-say": true }, title)),
+    move.invents && jollyPicture(picture),
+    box.line,
+    h("p.quiet", { id: "advice", "data-say": task.shape !== "sentence" || retells }, advice(task, pieces)),
+    note, box.talk, ideas,
     h("div.row", tell,
-      task.kind !== "retelling" && button("Ideas", askForIdeas, { picture: "hint" }),
-      others && button("Back", () => pick({}))));
+      !retells && button("Ideas", askForIdeas, { picture: "hint" }),
+      others && button("Back", () => pick({}), { picture: "back" })));
 }
 
 /** Putting the card back keeps the words, but a reload must not pick it up again. */

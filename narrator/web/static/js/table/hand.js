@@ -28,7 +28,7 @@ export function hand(cards, { playable, choose, whyNot = (card) => game.scene.pr
     const pressed = once && chosen.includes(card);
     return cardFace(scene.cards[card], {
       marks: [fresh, playable(card) ? "playable" : !pressed && "resting", once && card === hinted && !pressed && "hinted"],
-      onclick: () => (playable(card) ? choose(card) : toast(whyNot(card))),
+      onclick: () => (playable(card) ? choose(card) : toast(whyNot(card), { secret: true })),
       "aria-pressed": pressed,
       "aria-description": playable(card) ? null : "cannot be played now",
       "data-key": `card-${index}`,

@@ -2,13 +2,16 @@
 import { $, button, dots, fill, h } from "../dom.js";
 import { offerDownload } from "../download.js";
 import { drafts } from "../kept.js";
+import { say } from "../voice.js";
 import { composer, draftedMove, shelveDraft } from "./composer.js";
 import "./devices.js";
 import { celebrate, finale } from "./finale.js";
 import { hideButton } from "./hand.js";
+import { announce, repeatButton } from "./listening.js";
 import { seats } from "./seats.js";
 import { follow, game, isOver, moves, path, pick, refresh, retry } from "./session.js";
 import { drawStory, readNewTurns, thinking } from "./story.js";
+import { stopListening } from "./talk.js";
 import { drawTools } from "./tools.js";
 import { verdict } from "./verdict.js";
 
@@ -30,7 +33,7 @@ function waitingParts({ waiting, players, view, traits, judging, screen }) {
     game.revealed = waiting.seats[0];
     refresh();
   };
-  return { prompt: `${who} is next. Everybody else, look away!`, offers: button("Show my cards", reveal, { style: "go", picture: "eye", "data-next": true }) };
+  return { prompt: `${who} is next. Everybody else, look away!`, offers: button("Show my cards", reveal, { style: "go", picture: "eye", "data-next": true, "data-say": "Tap the eye to see your cards." }) };
 }
 
 function drawDesk(scene) {
@@ -39,6 +42,7 @@ function drawDesk(scene) {
   const shows = `${scene.version} ${move?.index} ${busy} ${scene.screen.asked}`;
   if (shows === deskShows) return;
   deskShows = shows;
+  if (!document.querySelector("dialog[open]")) stopListening();
   if (!move && scene.moves.length) shelveDraft();
   if (!scene.traits.tells_story) return;
   fill($("desk"), move && composer(move), scene.opinion && verdict(scene), isOver(scene) && finale(scene), busy && thinking(scene));
@@ -65,12 +69,13 @@ game.draw = () => {
   fill($("seats"), seats(scene));
   fill($("stage"), parts.stage);
   fill($("hand"), parts.hand);
-  fill($("offers"), parts.offers, hideButton(scene));
+  fill($("offers"), parts.offers, hideButton(scene), !scene.traits.races && repeatButton());
   const prompt = h("p", parts.prompt);
   if (prompt.textContent !== $("prompt").textContent) fill($("prompt"), [...prompt.childNodes]);
   drawStory(scene);
   drawDesk(scene);
   guideFocus();
+  announce();
   game.before = scene;
   if (scene.needs_download && !downloading) {
     downloading = true;
@@ -82,11 +87,12 @@ game.onmove = (before) => {
   const choices = moves((move) => move.kind !== "give-up");
   const move = draftedMove() ?? (choices.length === 1 && choices[0].task && !choices[0].spaces.length ? choices[0] : null);
   if (move) game.picked = { card: move.cards[0], move, unasked: choices.length === 1 || move.index === game.scene.returned?.move };
-  if (isOver(game.scene)) drafts.forget(path);
   game.drawing.onmove?.(before);
   if (!before) return;
   readNewTurns(before, game.scene);
-  if (isOver(game.scene) && !isOver(before)) celebrate(game.scene);
+  if (!isOver(game.scene) || isOver(before)) return;
+  drafts.forget(path);
+  celebrate(game.scene);
 };
 
 game.ontrouble = () => {
@@ -94,8 +100,9 @@ game.ontrouble = () => {
   fill($("trouble"), trouble && h("div.panel.stack",
     h("h2", trouble.retry ? "The storyteller got stuck" : "The game is paused"),
     h("p", trouble.message),
-    trouble.retry && h("div.row", button("Try again", retry, { style: "go" }), h("span.quiet", "Nothing is lost."))));
+    trouble.retry && h("div.row", button("Try again", retry, { style: "go", picture: "again" }), h("span.quiet", "Nothing is lost."))));
   $("trouble").querySelector("button")?.focus();
+  if (trouble) say("The story is stuck. Ask a grown-up.");
   if (game.scene) game.draw();
 };
 

@@ -1,13 +1,16 @@
 // The story beside the table: who told what, with the cards' words picked out.
 import { $, capital, dots, fill, h, icon, image } from "../dom.js";
 import { face } from "../faces.js";
-import { hush, readingAloud, speak } from "../voice.js";
+import { hush, readingAloud, say, speak } from "../voice.js";
 import { tile } from "./cards.js";
+import { heardBack } from "./wordbox.js";
 
 const LABELS = { mock: "mock", fallback: "stock line" };
 
 /** Words that no real model wrote are always labelled. */
 export const sourceLabel = (source) => LABELS[source] && h("span.tag", LABELS[source]);
+
+const turnLabel = (turn, { players }) => (turn.source === "fallback" && players[turn.seat].person ? h("span.tag", "said aloud") : sourceLabel(turn.source));
 
 const words = (turn) => turn.parts.map(({ text, tone }) => (tone ? h("mark", { class: tone === "white" ? "purple" : tone }, text) : text));
 export const isTold = (turn) => turn.text && !(turn.kind === "end" && turn.verdict && turn.verdict !== "match");
@@ -22,7 +25,7 @@ function entry(turn, scene) {
   const cards = [...turn.cards, ...(turn.link && scene.cards[turn.link] ? [turn.link] : [])];
   return h("div.turn",
     face(player, turn.seat),
-    h("div", h("p.teller", player.name, retold, " ", sourceLabel(turn.source)), h("p.words", words(turn))),
+    h("div", h("p.teller", player.name, retold, " ", turnLabel(turn, scene)), h("p.words", words(turn))),
     h("span.pictures", cards.map((card) => tile(scene.cards[card]))));
 }
 
@@ -57,7 +60,7 @@ export function drawStory(scene) {
 
   const last = scene.turns.findLast(isTold);
   const brief = last && !scene.traits.hides_story && !scene.view.outcome;
-  fill($("latest"), brief && [!isOpening(last) && face(scene.players[last.seat], last.seat), h("p", words(last), " ", sourceLabel(last.source))]);
+  fill($("latest"), brief && [!isOpening(last) && face(scene.players[last.seat], last.seat), h("p", words(last), " ", turnLabel(last, scene))]);
 }
 
 // The newest turn stays in sight when the place to write takes some of the room.
@@ -68,12 +71,15 @@ export const thinking = ({ players, waiting: { seats: [seat] } }) => h("div.turn
 
 function read(turn, { players }) {
   const { voice } = players[turn.seat];
-  speak(capital(turn.text), voice && !isOpening(turn) ? { manner: voice, number: players.slice(0, turn.seat).filter((player) => player.voice).length } : null);
+  const number = players.slice(0, turn.seat).filter((player) => player.voice).length;
+  speak(capital(turn.text), { story: true, teller: voice && !isOpening(turn) ? { manner: voice, number } : null });
 }
 
-export function readLastTurn(scene) {
-  const last = scene.turns.findLast(isTold);
-  if (last && scene.traits.tells_story) read(last, scene);
+/** The last turn, or all that shows where the story is finished or is to be remembered. */
+export function readSoFar(scene) {
+  if (!scene.traits.tells_story) return;
+  const told = scene.turns.filter((turn) => isTold(turn) && !(scene.view.outcome && turn.kind === "retell"));
+  for (const turn of scene.view.outcome || scene.traits.hides_story ? told : told.slice(-1)) read(turn, scene);
 }
 
 export function readNewTurns(before, scene) {
@@ -81,6 +87,9 @@ export function readNewTurns(before, scene) {
   if (!scene.turns.length) return hush();
   if (scene.view.outcome && scene.traits.hides_story) return;
   const heard = new Set(before.turns.map(identity));
-  for (const turn of scene.turns) if (isTold(turn) && !heard.has(identity(turn))) read(turn, scene);
-  if (scene.opinion && !before.opinion) speak(scene.opinion.reason);
+  scene.turns.forEach((turn, index) => {
+    if (!turn.text && index >= before.turns.length && !scene.traits.hides_story) say(`${turn.deed}.`);
+    const saidAloud = turn.source === "fallback" && scene.players[turn.seat].person;
+    if (isTold(turn) && !heard.has(identity(turn)) && !heardBack.has(turn.text) && !saidAloud) read(turn, scene);
+  });
 }

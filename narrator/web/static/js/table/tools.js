@@ -3,8 +3,8 @@ import { $, button, capital, confirmFirst, dialog, fill, h, toast } from "../dom
 import { canSpeak, hush, onVoices, readingAloud, setReadingAloud } from "../voice.js";
 import { hasUntoldWords, offerIdeas } from "./composer.js";
 import { scoreTable } from "./finale.js";
+import { announceAfresh } from "./listening.js";
 import { ask, game, isOver, moves, pick, send } from "./session.js";
-import { readLastTurn } from "./story.js";
 
 const KEYS = "Keys: Tab and the arrows move, Enter chooses, and Esc puts a card back.";
 
@@ -13,7 +13,7 @@ async function hint() {
   const reply = await ask("hint");
   if (!reply) return;
   pick({ hint: moves()[reply.move] });
-  toast(`${reply.reason} Follow the star!`);
+  toast(`${reply.reason} Follow the star!`, { secret: true });
 }
 
 const holdsCard = ({ move, unasked }) => Boolean(move) && !unasked;
@@ -30,8 +30,8 @@ function undo() {
 function toggleReading() {
   if (!canSpeak()) return toast("This browser has no English voice that runs on this device, so it cannot read aloud.");
   setReadingAloud(!readingAloud());
-  if (readingAloud()) readLastTurn(game.scene);
-  drawTools();
+  announceAfresh();
+  game.draw();
 }
 
 function howToPlay() {
@@ -41,7 +41,7 @@ function howToPlay() {
     Object.entries(scene.options).map(([name, help]) => h("p", h("b", `${capital(name.replaceAll("-", " "))}: `), help)),
     scene.series?.points.length > 0 && scoreTable(scene),
     h("p.quiet", game.drawing.keys ?? KEYS),
-  ], (close) => button("Got it!", close, { style: "go" }));
+  ], (close) => button("Got it!", close, { style: "go", picture: "tick" }));
 }
 
 export function drawTools() {
@@ -58,4 +58,4 @@ export function drawTools() {
     button("How to play", howToPlay, { picture: "help" }));
 }
 
-onVoices(() => game.scene && drawTools());
+onVoices(() => game.scene && game.draw());

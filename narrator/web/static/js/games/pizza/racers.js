@@ -1,8 +1,10 @@
 // Each person's place in Pizza!: their card, the slap, and then the naming.
-import { button, h } from "../../dom.js";
+import { button, h, icon } from "../../dom.js";
+import { say, speak } from "../../voice.js";
 import { cardBack, cardFace } from "../../table/cards.js";
 import { cardOf } from "./race.js";
 import { game } from "../../table/session.js";
+import { prefersTalking, stopListening, talkButton } from "../../table/talk.js";
 
 const PEEK_MILLISECONDS = 1800;
 
@@ -23,9 +25,34 @@ async function peek(seat) {
   }, PEEK_MILLISECONDS);
 }
 
+function name(race, word) {
+  stopListening();
+  race.name(word);
+}
+
+/** The right name counts at once. Anything else may have been misheard, so she hears it back first. */
+function namingAloud(race, { card, names }) {
+  const keep = h("div.row");
+  function onheard({ text, choice }) {
+    if (choice === card.name) return name(race, choice);
+    const word = text.replace(/[.!?…]+$/, "");
+    keep.replaceChildren(button(`Keep “${word}”`, () => name(race, word), { picture: "tick" }));
+    return speak(`I heard: ${word}. Tap the tick to keep it, or the microphone to say it again.`);
+  }
+  const box = talkButton({
+    label: "Say its name", pause: 1.2, hints: () => ({ choices: names }), onheard,
+    otherwise: "Tap its name, or say it out loud and tap the speech bubble.",
+    instead: button("I said it aloud", () => name(race, card.name), { picture: "aloud" }),
+  });
+  box.lastChild.append(keep);
+  // After the question, which the table is about to ask.
+  queueMicrotask(() => say(prefersTalking() ? box.dataset.say : ["Is it", ...names]));
+  return box;
+}
+
 function naming(race, { card, names }) {
   const option = (word, index) => h("button.button.go",
-    { type: "button", onclick: ({ detail }) => detail > 1 || race.name(word), "data-key": word, "data-name": index + 1 }, keyCap(`${index + 1}`), word);
+    { type: "button", onclick: ({ detail }) => detail > 1 || name(race, word), "data-key": word, "data-name": index + 1 }, keyCap(`${index + 1}`), word);
   return [
     cardFace({ ...card, name: "?" }, { "aria-label": card.name }),
     // The focus goes to the group, so that a second press of the slap key names nothing.
@@ -52,8 +79,8 @@ function place(scene, { race, peeked }, seat, go) {
       : card,
     h("div.controls", go,
       race?.canAnswer(seat) && [
-        h("button.button.go.big.slap", { type: "button", onclick: slap, "data-next": !shared, ...touch, ...whose("Slap!") }, "Slap!", keyCap(keyOf(scene, seat))),
-        button("Not mine", () => race.hold(seat), whose("Not mine")),
+        h("button.button.go.big.slap", { type: "button", onclick: slap, "data-next": !shared, ...touch, ...whose("Slap!") }, icon("hand"), "Slap!", keyCap(keyOf(scene, seat))),
+        button("Not mine", () => race.hold(seat), { picture: "cross", ...whose("Not mine") }),
       ],
       shared && held && !race?.shown && !go && h("p.key", "Your key: ", h("kbd", keyName(keyOf(scene, seat))))),
   ];
@@ -61,7 +88,11 @@ function place(scene, { race, peeked }, seat, go) {
 
 export function racers(scene, picked, go) {
   const shared = isShared(scene);
-  return people(scene).map((seat) => h("div.racer", { class: shared && "shared" }, shared && h("b", scene.players[seat].name), place(scene, picked, seat, go)));
+  const claim = picked.race?.claims.get(picked.race.naming);
+  return [
+    people(scene).map((seat) => h("div.racer", { class: shared && "shared" }, shared && h("b", scene.players[seat].name), place(scene, picked, seat, go))),
+    claim && (claim.talk ??= namingAloud(picked.race, claim)),
+  ];
 }
 
 addEventListener("keydown", (event) => {
