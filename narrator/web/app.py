@@ -16,7 +16,7 @@ from narrator.web.downloads import PageWatcher
 from narrator.web.failures import answer_failures
 from narrator.web.guards import Guards
 from narrator.web.room import Room
-from narrator.web.routes import art, book, hearing, inviting, joining, lesson, start, book, table, teacher
+from narrator.web.routes import art, book, hearing, inviting, joining, lesson, start, table, teacher
 from narrator.web.sharing import Sharing
 from narrator.web.templates import page
 from narrator.web.uploads import FORM_OVERHEAD_BYTES, MAX_UPLOAD_BYTES

@@ -17,6 +17,7 @@ from narrator.text import one_line
 from narrator.web.at_table import AtTable, Visit, share_the_model
 from narrator.web.failures import ConflictError, ForbiddenError
 from narrator.web.room import InRoom
+from narrator.web.routes.table import playing
 from narrator.web.scene import Json
 from rules import Mood
 
@@ -105,7 +106,7 @@ def tidy(request: Tidying, at: AtTable) -> Json:
     return {"spellings": _spellings(tidied.text, game)}
 
 
-@router.get("/api/games/{key}/book/ending")
+@playing.get("/api/games/{key}/book/ending")
 def ending_to_tell(at: AtTable) -> Json:
     """What an ending of one's own goes on from."""
     story = _before_its_ending(_finished(at)[1])
@@ -113,7 +114,7 @@ def ending_to_tell(at: AtTable) -> Json:
     return {"story": join_story(story), "sentence": sentence, "last": story[-1] if story else ""}
 
 
-@router.post("/api/games/{key}/book/judge", dependencies=[Depends(share_the_model)])
+@playing.post("/api/games/{key}/book/judge", dependencies=[Depends(share_the_model)])
 async def judge(request: Ending, at: AtTable, room: InRoom) -> Json:
     def think() -> Json:
         story = join_story(_before_its_ending(_finished(at)[1]))
@@ -128,7 +129,7 @@ async def judge(request: Ending, at: AtTable, room: InRoom) -> Json:
     return await asyncio.to_thread(think)
 
 
-@router.post("/api/games/{key}/book/endings")
+@playing.post("/api/games/{key}/book/endings")
 def keep_ending(request: Ending, at: AtTable) -> Json:
     number, _ = _finished(at)
     if request.seat not in (at.screen.seats if at.screen.guest else at.table.plan.people):

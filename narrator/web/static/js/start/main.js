@@ -10,14 +10,19 @@ import { settingsPanel } from "./settings.js";
 import { Setup } from "./setup.js";
 
 const MOCK = "Practice mode: the computer's lines and verdicts come from the mock model, not from a real storyteller.";
-const PLAY = "Tap the big yellow button to play.";
+const PLAY = "Tap the big button with the triangle to play.";
 const MUTE = "This browser has no English voice on the device, so it cannot read aloud.";
 const newClick = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 function showGames(menu, setup) {
+  function introduce(title, summary) {
+    answer(title);
+    say(summary, PLAY);
+    if (setup.young) $("begin").scrollIntoView({ block: "nearest", behavior: "smooth" });
+  }
   fill($("games"), menu.games.map(({ name, title, summary }) =>
     h("label.game",
-      h("input.unseen", { type: "radio", name: "game", value: name, checked: name === setup.game.name, onchange: () => setup.chooseGame(name), onclick: () => { answer(title); say(summary, PLAY); } }),
+      h("input.unseen", { type: "radio", name: "game", value: name, checked: name === setup.game.name, onchange: () => setup.chooseGame(name), onclick: () => introduce(title, summary) }),
       image(`/art/game-${name}.svg`), h("b", title), h("small", summary), icon("tick"))));
 }
 
