@@ -24,6 +24,7 @@ _EXPLANATIONS: dict[Source, str] = {
     "mock": "Lines marked “mock” come from the mock storyteller, which is not a language model.",
     "fallback": "A “stock line” is a fallback: a ready-made sentence that the model did not write.",
 }
+_TIDIED = "Some of the words were tidied after the game."
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,7 @@ def _book(transcript: Transcript, title: str | None = None, added: Added | None 
         tellers=tellers,
         chapters=chapters,
         outcome=_outcome(transcript),
-        notes=_notes(transcript, given_title=bool(title)),
+        notes=_notes(transcript, given_title=bool(title)) + [_TIDIED] * bool(added.tidied),
     )
 
 

@@ -138,7 +138,7 @@ class Computers:
         for _ in range(2):
             # A model that is down leaves the game waiting. One that only stumbles on this ending would
             # stumble again after every resume, so after a second try that ending goes unjudged.
-            verdict = self.judge.check(turn.text, mood, join_story(now.pieces))
+            verdict = self.judge.check(turn.text, mood, join_story(now.pieces), level=now.plan.level)
             if verdict.outage:
                 raise ModelError(verdict.reason)
             if not verdict.model_failed:

@@ -119,7 +119,7 @@ async def judge(request: Ending, at: AtTable, room: InRoom) -> Json:
     def think() -> Json:
         story = join_story(_before_its_ending(_finished(at)[1]))
         room.require_judge()
-        verdict = room.judge.check(_checked(request.text), request.card, story)
+        verdict = room.judge.check(_checked(request.text), request.card, story, level=at.table.plan.level)
         if verdict.outage:
             raise ModelError(verdict.reason)
         mock = room.model.source == "mock"

@@ -2,6 +2,7 @@
 import { get } from "../api.js";
 import { fill, h, icon } from "../dom.js";
 import { offerDownload } from "../download.js";
+import { DICTATION } from "../guest.js";
 import { preferences } from "../kept.js";
 import { recorder } from "../recorder.js";
 import { hush, mute, say } from "../voice.js";
@@ -10,7 +11,7 @@ const NO_MICROPHONE = ["refused", "absent"];
 const DOWNLOAD_FIRST = "Talking needs a download first. Ask a grown-up.";
 
 /** Whether the last words were spoken, so that the microphone comes before the keyboard. */
-export const prefersTalking = () => Boolean(preferences.get("talks"));
+export const prefersTalking = () => isSecureContext && Boolean(preferences.get("talks"));
 export const setTalking = (on) => preferences.set("talks", on);
 
 const download = h("section.stack", { "aria-label": "Download", hidden: true });
@@ -18,7 +19,7 @@ let downloading = null;
 let needsDownload = false;
 let checked = false;
 /** Why the microphone did not work last time. Each turn offers the other ways at once, and may try again. */
-let unavailable = isSecureContext ? "" : "This button works only on the computer that runs Story Narrator. Your keyboard may have its own microphone key.";
+let unavailable = "";
 let busy = null;
 
 /** Lets go of the microphone, as the screen changes. */
@@ -30,7 +31,9 @@ export function stopListening() {
  * `onheard({ text, source, choice, recording })` gets what was understood. `hints` and `pause` are the recorder's.
  * `otherwise` says what to do when talking fails, and `instead` is a button that is shown only then.
  */
-export function talkButton({ label = "Talk", again = "Say it again", invite = "Tap the microphone and talk.", hints, pause, onheard, otherwise = "", instead, next = false }) {
+export function talkButton({ label = "Talk", again = "Say it again", invite = "Tap the microphone and talk.", hints, pause, onheard, otherwise = "", instead, next = false, dictation = false }) {
+  // A browser gives no microphone to a plain HTTP page on another machine.
+  if (!isSecureContext) return h("div.row.dictation", dictation && h("p.quiet", DICTATION), instead);
   const name = h("b", label);
   const status = h("span", { role: "status" });
   const control = h("button.talk", { type: "button", onclick: press, "data-next": next, "data-key": label }, h("span.microphone", icon("microphone"), icon("stop")), name);
@@ -83,7 +86,7 @@ export function talkButton({ label = "Talk", again = "Say it again", invite = "T
   }
 
   show(unavailable, Boolean(unavailable));
-  if (!checked && isSecureContext) {
+  if (!checked) {
     checked = true;
     get("/downloads/hear").then(({ missing }) => { needsDownload = missing.length > 0; }, () => {});
   }

@@ -81,7 +81,10 @@ export async function tidyWords() {
   const saveAll = async () => (await Promise.all([...list.children].map((item) => item.save()))).every(Boolean);
   let done;
   const box = dialog("Tidy the words", [h("p", { "data-say": true }, "Change any piece for the storybook. A suggested spelling is used only if you tap it."), body], (close) => {
-    done = async () => (await saveAll()) && close();
+    done = async () => {
+      if (await saveAll()) close();
+      else confirmFirst("Some changes are not saved", "Close, and lose those changes?", "Close", close, "Go back");
+    };
     return button("Done", done, { style: "go", picture: "tick" });
   });
   box.addEventListener("cancel", (event) => {

@@ -101,7 +101,7 @@ export function wordBox({ label, sentence, lead, start, hints, staysOpen = false
 
   box.line = line(lead, lead !== sentence, area);
   box.line.append(echo);
-  box.talk = talkButton({ hints, onheard: hear, next: next && prefersTalking(), ...talk });
+  box.talk = talkButton({ hints, onheard: hear, dictation: true, next: next && prefersTalking(), ...talk });
   return box;
 }
 

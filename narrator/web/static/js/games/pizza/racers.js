@@ -44,7 +44,7 @@ function namingAloud(race, { card, names }) {
     otherwise: "Tap its name, or say it out loud and tap the speech bubble.",
     instead: button("I said it aloud", () => name(race, card.name), { picture: "aloud" }),
   });
-  box.lastChild.append(keep);
+  box.querySelector(".stack")?.append(keep);
   // After the question, which the table is about to ask.
   queueMicrotask(() => say(prefersTalking() ? box.dataset.say : ["Is it", ...names]));
   return box;
