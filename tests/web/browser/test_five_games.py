@@ -214,6 +214,9 @@ def test_an_opening_typed_on_the_start_page_begins_the_story(title, visit):
     page.goto(child.url)
     child.type(page.get_by_label("How does your story begin?"), opening)
     child.press(page.locator("label.game", has_text=title))
+    child.press(page.get_by_text("More choices"))
+    child.type(page.get_by_label("Deal number"), "3")
+    page.set_default_timeout(120_000)  # the computers may go first, and load their word lists
     child.press(child.button("Let's play!"))
     child.wait()
     while opening not in page.inner_text("#pages"):
