@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from narrator.classroom.sheet import SheetOptions
 from narrator.files import TableRow
 from narrator.judging import read_mood
-from rules.cards import MOODS
+from rules import MOODS
 
 Role = Literal["name", "card", "ending", "story", "verdict", "opinion"]
 ROLES: tuple[Role, ...] = ("name", "card", "ending", "story", "verdict")

@@ -14,7 +14,7 @@ from narrator.files import cell_text
 from narrator.judging import NEXT_STEPS, Judge, NextStep, Verdict, VerdictKind
 from narrator.models import Model
 from narrator.text import one_line
-from rules.cards import Mood
+from rules import Mood
 
 PRIVATE_LOOK = "Worth a private look"
 PRIVATE_LOOK_ADVICE = (

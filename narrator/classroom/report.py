@@ -13,7 +13,7 @@ from narrator.classroom.sheet import LABELS, Sheet
 from narrator.judging import NEXT_STEPS, VerdictKind, worrying_words
 from narrator.publish import PRINT_SCRIPT, css_variables, font_bytes, mood_svg
 from narrator.safety import unsafe
-from rules.cards import MOODS, Mood
+from rules import MOODS, Mood
 
 _SLIP_CHARS = 500
 _HEADLINES: dict[VerdictKind, str] = {

@@ -13,7 +13,7 @@ from narrator.errors import UserError
 from narrator.files import Cell
 from narrator.judging import VerdictKind, read_mood
 from narrator.text import one_line
-from rules.cards import Mood
+from rules import Mood
 
 MAX_TEXT_CHARS = 20_000
 HEARD_NOTES = {

@@ -15,7 +15,7 @@ from narrator.classroom.sheet import Row
 from narrator.errors import UserError
 from narrator.judging import Verdict
 from narrator.settings import home
-from rules.cards import MOODS, Mood
+from rules import MOODS, Mood
 
 VERSION = 1
 KEEP_DAYS = 30

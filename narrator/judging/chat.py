@@ -13,7 +13,7 @@ from narrator.judging.passages import QUOTE_WORDS, last_part, phrases
 from narrator.judging.verdict import LABELS, Call, CardFit, Label, Reading
 from narrator.models import Download, Model
 from prompts import render
-from rules.cards import MOODS, Mood
+from rules import MOODS, Mood
 
 _STORY_WORDS = 60
 _THOUGHTS = re.compile(r"^.*(?:</think(?:ing)?>|<channel\|>)|<think(?:ing)?>.*$", re.DOTALL)

@@ -10,7 +10,7 @@ from narrator.judging.craft import FEELING_NAMES, Ending
 from narrator.judging.guards import Refusal
 from narrator.judging.verdict import NextStep, Verdict
 from narrator.text import listed
-from rules.cards import Card, Mood
+from rules import Card, Mood
 
 NEXT_STEPS: dict[NextStep, str] = {
     "write": "Write an ending",

@@ -15,7 +15,7 @@ from narrator.judging.verdict import CardFit, Flaw, Verdict
 from narrator.models import Download, Model
 from narrator.safety import SafetyCheck
 from narrator.text import one_line
-from rules.cards import MOODS, Card, Mood
+from rules import MOODS, Card, Mood
 
 if TYPE_CHECKING:
     from narrator.judging.local import LocalReader

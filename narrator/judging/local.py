@@ -9,7 +9,7 @@ from narrator.judging.verdict import LABELS, Call, CardFit, Flaw, Label, Reading
 from narrator.models import Download
 from narrator.models.local import LocalModel, entailment, heads
 from narrator.models.local.heads import Features, Floats, softmax
-from rules.cards import MOODS, Mood
+from rules import MOODS, Mood
 
 # A wrong "no" hurts a child, so a mismatch needs far more certainty than a match.
 MATCH_FROM = 0.55

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from pydantic.json_schema import SkipJsonSchema
 
 from narrator.errors import BadReplyError, ModelError
-from rules.cards import MOODS, Mood
+from rules import MOODS, Mood
 
 VerdictKind = Literal["match", "mismatch", "unsure", "not_judged"]
 Call = Literal["match", "mismatch", "unsure"]

@@ -17,7 +17,7 @@ from narrator.telling.sense import likeliest_first, soundest_first
 from narrator.telling.stock import repaired
 from narrator.telling.story import join_story, split_sentences
 from narrator.telling.style import Shape
-from rules.cards import Mood
+from rules import Mood
 
 _WIDTH = 6  # six drafts cost a third more time than one
 _TEMPERATURE = 0.7

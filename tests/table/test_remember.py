@@ -1,5 +1,6 @@
 from narrator.safety import unsafe
-from narrator.table import Table
+from narrator.table import Table, new_plan
+from rules import CHANCE, Action
 
 
 def listening(table):
@@ -62,3 +63,11 @@ def test_computers_forget_so_that_a_good_memory_wins(begin, play_until):
     game = play_until(begin("remember", difficulty="easy")).transcript()
     assert game.winners == (0,)
     assert sorted(turn.seat for turn in game.turns if turn.verdict == "mismatch") == [1, 2]
+
+
+def test_a_computer_retells_a_childs_spelling_without_naming_the_card_again(model):
+    plan = new_plan("remember", people=["Ada"], players=2, seed=1)
+    table = Table.begin(plan, model, script=[Action(CHANCE, "draw", ("pizza",))])
+    table.play(table.view(0).game.moves[0], "i ate a peetsa")
+    table.run()
+    assert (table.transcript().turns[1].text, table.view().opinion.judged) == ("I ate a peetsa.", "match")
