@@ -222,6 +222,19 @@ def test_a_newcomer_is_dealt_in_and_every_device_keeps_its_seat(family, client):
     assert table.join(2)[1] == {"page": f"/games/{key}"}
 
 
+def test_devices_go_on_to_another_game_only_once_theirs_is_over(family, client):
+    table = family(game="remember", players=2)
+    ben = table.screens[1].client
+    meanwhile = client.sit_down(game="pizza", people=["Ada", "Ben"])
+    assert meanwhile.pulse()["to_invite"]
+    table.until(waits_for("over"))
+    client.sit_down(game="pizza", people=["Ben", "Ada"])
+    assert ben.get(table.host.path).is_success
+    following = client.sit_down(game="pizza", people=["Ada", "Ben"])
+    assert ben.get(following.path).json()["view"]["seat"] == 1
+    assert not following.pulse()["to_invite"]
+
+
 def test_a_guest_is_not_told_the_cause_of_a_failure_and_cannot_hog_the_model(family, model, eventually):
     table = family(game="continue", people=["Ada"], joining=[0])
     ada, scene = table.screens[0], table.until(waits_for("move", 0))

@@ -100,6 +100,7 @@ def begin(new: NewGame, room: InRoom) -> dict[str, str]:
     key = room.games.begin(plan, new.click)
     if new.keep_recordings:
         room.games.get(key).book.keep_recordings()
+    room.seating.bring_along(key)
     return {"id": key}
 
 

@@ -15,7 +15,7 @@ PLAYER = """(reaction) => new MutationObserver(() => {
     const slap = document.querySelector(".slap"), card = document.querySelector(".racer .card");
     if (slap && !window.sawCall) {
         window.sawCall = Date.now();
-        setTimeout(() => document.querySelector(".slap").click(), reaction);
+        setTimeout(() => { window.slapped = Date.now(); document.querySelector(".slap").click(); }, reaction);
     }
     document.querySelector(`.names [data-key="${card?.ariaLabel}"]`)?.click();
 }).observe(document.body, { childList: true, subtree: true })"""
@@ -142,8 +142,8 @@ def test_a_draft_outlives_a_reload_a_lost_wifi_and_a_restart(visit, server, link
     page.close()
     ada.page.goto(link.url)
     assert ada.page.input_value("#desk textarea") == words
-    ada.tell("")
-    assert host.saved().turns[0].text == words
+    ada.tell(" off")
+    assert host.saved().turns[0].text.replace(" off", "") == words
 
 
 def test_the_host_moves_a_seat_deals_in_a_newcomer_and_removes_someone(visit, server):
@@ -183,10 +183,33 @@ def test_pizza_goes_to_the_quicker_hand_on_a_fast_link_or_a_slow_one(visit, serv
     link.delay = 1.5
     host.press(host.button("Turn a card!"))
     for screen in (host, ben, cleo):
-        screen.page.locator("#news", has_text=f"{winner} won 3 cards!").wait_for(timeout=90_000)
+        screen.page.get_by_text("The last call").wait_for(timeout=90_000)
+        assert f"{winner} won 3 cards!" in screen.page.inner_text("#news"), [
+            each.page.evaluate("[window.sawCall, window.slapped]") for each in (ben, cleo)
+        ]
     # Had each shown the call on hearing of it, she would be behind by at least the delay.
     behind = cleo.page.evaluate("sawCall") - ben.page.evaluate("sawCall")
     print("APART", behind)
     assert behind < 1000 * link.delay
-    link.delay = 0
-    ben.inspect("devices-pizza")
+
+
+def test_a_call_waits_for_everybody_and_the_host_may_go_on_without_a_device(visit, server):
+    host = visit()
+    code = invite(host, game="pizza", first=2, options=["untimed"], seed=9)
+    ben = sit(visit("phone", "touch", server.join_url), code, "Ben")
+    host.button("Remove Ben").wait_for()
+    host.press(host.button("Done"))
+    host.button("Peek Ada").wait_for()
+    host.press(host.button("Ready!"))
+    host.page.get_by_text("Waiting for Ben").wait_for()
+    assert not host.page.locator(".slap").count()
+    ben.press(ben.button("Ready!"))
+    ben.page.locator(".slap").wait_for()
+    ben.page.reload()
+    ben.page.locator(".slap").wait_for()
+    ben.inspect("devices-race")
+    host.press(host.button("Not mine Ada"))
+    host.button("Go on without Ben").wait_for()
+    host.inspect("devices-race-host")
+    host.press(host.button("Go on without Ben"))
+    ben.page.get_by_text("The last call").wait_for()

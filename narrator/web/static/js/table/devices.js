@@ -1,4 +1,5 @@
 // Other devices at this table: the host's panel for them, and a guest's way out.
+import { post } from "../api.js";
 import { $, button, confirmFirst, dialog, field, fill, h, toast } from "../dom.js";
 import { PLAIN_HTTP, leave } from "../guest.js";
 import { showInvitation } from "../invitation.js";
@@ -40,6 +41,9 @@ game.onpulse = (pulse) => {
   const before = heard;
   heard = pulse;
   if (pulse.followed_by && game.scene?.screen.overlooked) goTo(pulse.followed_by);
+  if (pulse.to_invite && before.version === undefined && !document.querySelector("dialog[open]")) {
+    post(`/invitations/game/${encodeURIComponent(key)}`).then(openPanel, (error) => toast(error.message));
+  }
   if (pulse.shut_out && !before.shut_out) toast("Sharing is off, so every hand is on this screen. Press Devices to let the others back in.");
   const asking = !document.querySelector(".invitation") && pulse.asking?.[0];
   if (asking !== before.shown) {
