@@ -9,7 +9,8 @@ export class Refusal extends Error {
   }
 }
 
-const SILENT = ["127.0.0.1", "localhost"].includes(location.hostname)
+export const ON_HOST = ["127.0.0.1", "localhost"].includes(location.hostname);
+const SILENT = ON_HOST
   ? "Story Narrator is not answering. Start “narrator serve” again to carry on."
   : "The host's computer is not answering. Check the wifi, and try again.";
 

@@ -1,5 +1,5 @@
 // What every guest's page needs: to keep up with the host through sleep and lost wifi, and to leave.
-import { get, remove, sleep } from "./api.js";
+import { ON_HOST, get, remove, sleep } from "./api.js";
 import { h, toast } from "./dom.js";
 
 /** A request on a dead link would hang for minutes. */
@@ -7,7 +7,9 @@ export const PATIENCE = 6000;
 export const PLAIN_HTTP = location.protocol === "http:" ? "This connection is not private: others on this network could read what is sent." : "";
 export const DICTATION = "To say it instead, tap the microphone on your keyboard.";
 
-const lost = h("p.toast", { role: "status" }, "Looking for the host's computer… Your words are safe.");
+const lost = h("p.toast", { role: "status" }, ON_HOST
+  ? "Story Narrator is not answering. Start “narrator serve --share” again: all that was handed in is kept."
+  : "Looking for the host's computer… Your words are safe.");
 
 /**
  * Calls `show` with what `path` answers, over and over. Returns a function that asks again now.

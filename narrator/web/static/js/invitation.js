@@ -42,12 +42,12 @@ export async function showInvitation(panel, kind, key, { onchange = () => {}, li
         button("Allow", answer(true), { style: "go" }), button("Refuse", answer(false)));
     })), alone.length > 2 && h("div.row", button(`Allow the ${alone.length} that nobody else claims`,
       act(() => Promise.all(alone.map(({ place, asking }) => post(`${path}/places/${place}`, { asking: asking[0], allow: true }))))))]);
-    const changed = redraw(people, [open, invitation], () => open && [
+    const changed = redraw(people, [on, invitation], () => on && [
       listJoined && places.filter(({ joined }) => joined).map(({ place, name, here }) =>
         h("div.row", h("b.grow", name), h("span.tag", here ? "Joined" : "Away"),
           button("Remove", act(() => remove(`${path}/places/${place}`)), { "aria-label": `Remove ${name}`, "data-key": `remove-${place}` }))),
       h("div.row",
-        h("label.switch.grow", h("input", { type: "checkbox", checked: locked, "data-key": "lock", onchange: act(() => post(`${path}/lock`, { locked: !locked })) }), "Ask me before anyone else joins"),
+        code && h("label.switch.grow", h("input", { type: "checkbox", checked: locked, "data-key": "lock", onchange: act(() => post(`${path}/lock`, { locked: !locked })) }), "Ask me before anyone else joins"),
         button("Stop sharing", act(() => remove("/sharing"))))]);
     help.hidden = !open;
     redraw(advice, [urls, reached], () => [

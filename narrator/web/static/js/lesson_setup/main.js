@@ -2,7 +2,6 @@
 import { get, post } from "../api.js";
 import { $, button, choices, count, field, fill, h, listed, select } from "../dom.js";
 import { offerDownload } from "../download.js";
-import { drafts } from "../kept.js";
 import { moodOptions } from "../teacher/verdict.js";
 
 const LEVELS = [["early", "Early"], ["middle", "Middle"], ["fluent", "Fluent"]].map(([value, label]) => ({ value, label }));
@@ -11,9 +10,18 @@ const BLANK = { group: "", names: "", title: "", opening: "", card: "", words: "
 
 let chosen;
 
+/** The form outlives a reload, but the names go when the tab closes. */
+function inTab(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null;
+  }
+}
+
 function set(changes) {
   Object.assign(chosen, changes);
-  drafts.set("lesson", chosen);
+  inTab((storage) => storage.setItem("lesson", JSON.stringify(chosen)));
 }
 
 const typed = (name, attributes) => ({ "data-key": name, oninput: ({ target }) => set({ [name]: target.value }), ...attributes });
@@ -92,7 +100,7 @@ function draw(groups) {
     try {
       const { id } = await post("/lessons", { ...chosen, card: chosen.card || null });
       await post("/sharing");
-      drafts.set("lesson", null);
+      inTab((storage) => storage.removeItem("lesson"));
       location.replace(`/lessons/${id}`);
     } catch (error) {
       problem.textContent = error.message;
@@ -103,7 +111,7 @@ function draw(groups) {
 
 try {
   const { groups, mock, privacy } = await get("/lessons");
-  chosen = { ...BLANK, ...(drafts.get("lesson") ?? groups[0] ?? newClass(groups)) };
+  chosen = { ...BLANK, ...(inTab((storage) => JSON.parse(storage.getItem("lesson"))) ?? groups[0] ?? newClass(groups)) };
   fill($("notices"), mock && h("p.note", "Practice mode: the mock model only spots a few words, so its feedback is not real."), privacy && h("p.note.problem", privacy));
   offerDownload($("download"), "mark");
   draw(groups);
