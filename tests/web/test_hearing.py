@@ -64,3 +64,6 @@ def test_a_class_may_come_as_recordings_or_as_what_was_heard_of_them(client):
         ("Ben", "The kite was lost.", "", True),
         ("Cleo", "", "It is too long.", False),
     ]
+    client.app.state.room.speech.lines = ["The kite was lost."]
+    key = client.post("/api/classes", files=files, data=form).json()["id"]
+    assert client.get(f"/classes/{key}/report").text.count("so it made these words up") == 2

@@ -4,7 +4,8 @@ import os
 
 from narrator.errors import UserError
 from narrator.models.base import Model, Watcher
-from narrator.models.speech.base import Hints, SpeechModel
+from narrator.models.speech.base import SpeechModel
+from narrator.models.speech.hints import Hints
 from narrator.models.speech.mock import MockSpeechModel
 from narrator.models.speech.recordings import (
     MAX_RECORDING_BYTES,

@@ -1,23 +1,13 @@
 """What a speech model offers."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from narrator.models.base import Download
+from narrator.models.speech.hints import Hints
 
 if TYPE_CHECKING:
     from narrator.models.speech.sound import Sound
-
-
-@dataclass(frozen=True)
-class Hints:
-    """What the speaker is likely to talk about. Never the answer that she is expected to give."""
-
-    sentence: str = ""
-    """The open sentence, which her words go on from."""
-    cards: tuple[str, ...] = ()
-    names: tuple[str, ...] = ()
 
 
 class SpeechModel(ABC):

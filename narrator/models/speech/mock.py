@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from narrator.models.speech.base import Hints, SpeechModel
+from narrator.models.speech.base import SpeechModel
+from narrator.models.speech.hints import Hints
 from narrator.text import listed
 
 if TYPE_CHECKING:

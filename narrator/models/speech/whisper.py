@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import threading
 from functools import cache
 from pathlib import Path
@@ -12,7 +13,8 @@ from numpy.typing import NDArray
 from narrator.models.base import Download, Watcher
 from narrator.models.local.download import HubFile, HubModel
 from narrator.models.local.runtime import load_runtime, loading, open_session
-from narrator.models.speech.base import Hints, SpeechModel
+from narrator.models.speech.base import SpeechModel
+from narrator.models.speech.hints import Hints
 from narrator.models.speech.sound import PART_SECONDS, RATE, Sound
 from narrator.text import one_line
 
@@ -32,6 +34,7 @@ _SHORTEST_WINDOW = 12
 _NOISE = 0.4
 _GUESSING = -1.5
 """The mean log-probability of a token."""
+_LOOP = re.compile(r"\b((?:\S+ ){3,12}?)\1{2,}", re.IGNORECASE)
 
 Floats = NDArray[np.float32]
 Memory = dict[str, Floats]
@@ -66,22 +69,20 @@ class Whisper(SpeechModel):
 
     def _part(self, sound: Sound, hints: Hints) -> str:
         engine, seconds = self.engine(), math.ceil(len(sound) / RATE)
+        most = 10 + _TOKENS_A_SECOND * seconds
         # Whisper was trained on sound padded to 30 seconds. Less padding is several times quicker, but
-        # now and then it loses its way, as it can with hints. Then it gets what it was trained on.
-        short = min(max(seconds + 3, _SHORTEST_WINDOW), PART_SECONDS)
-        for window, earlier in dict.fromkeys([(short, _as_earlier_text(hints)), (PART_SECONDS, "")]):
+        # now and then it loses its way. Then it gets what it was trained on.
+        for window in sorted({min(max(seconds + 3, _SHORTEST_WINDOW), PART_SECONDS), PART_SECONDS}):
             memory = engine.listen(sound, window)
             if engine.chance_of_noise(memory) > _NOISE:
                 break
-            if text := engine.write(memory, earlier, most=10 + _TOKENS_A_SECOND * seconds):
-                return text
+            if (text := engine.write(memory, "", most)) and not (
+                window < PART_SECONDS and _LOOP.search(text)
+            ):
+                earlier = hints.as_earlier_text
+                text = hints.mend(text, engine.write(memory, earlier, most)) if earlier else text
+                return _LOOP.sub(r"\1", text)
         return ""
-
-
-def _as_earlier_text(hints: Hints) -> str:
-    """Whisper takes no instructions, only the text that came before the sound."""
-    listed = ", ".join(dict.fromkeys([*hints.names, *hints.cards]))
-    return one_line(f"{listed}{'.' if listed else ''} {' '.join(hints.sentence.split()[-25:])}")
 
 
 class Engine:
