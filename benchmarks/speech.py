@@ -177,7 +177,9 @@ def noise(model: Whisper) -> None:
 
 def turn_time(model: Whisper, runs: int, every_model: bool) -> None:
     spoken = subprocess.run(["espeak-ng", "-s", "145", "--stdout", TURN], capture_output=True, check=True)
-    seconds, times = len(decode(spoken.stdout)) / RATE, []
+    sound, times = decode(spoken.stdout), []
+    # As a browser sends it: she takes a second to begin, and a silence ends the recording.
+    seconds, recording = len(sound) / RATE, as_wav(np.pad(sound, (RATE, RATE * 5 // 2)))
     if every_model:
         teller = open_model("local")
         judge = Judge(teller)
@@ -186,7 +188,7 @@ def turn_time(model: Whisper, runs: int, every_model: bool) -> None:
     model.prepare()
     for _ in range(runs):
         start, busy = time.perf_counter(), time.process_time()
-        heard = hear(model, spoken.stdout, Hints(SENTENCES[1], ("monkey", "key"), ("Rosie",)))
+        heard = hear(model, recording, Hints(SENTENCES[1], ("monkey", "key"), ("Rosie",)))
         times.append((time.perf_counter() - start, time.process_time() - busy))
     waited, worked = (statistics.median(each) / seconds for each in zip(*times, strict=True))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

@@ -200,8 +200,8 @@ def _read_pupil_files(
     )
     summary = f"Read {counted(len(sheet.rows), 'pupil')} from {counted(len(paths), 'file')} in {name}: "
     summary += "names and cards from lines such as “Name:” and “Card:”, or else from file and folder names."
-    if spoken:
-        notes.append(f"A computer heard {counted(len(spoken), 'recording')}, and may have got words wrong.")
+    if heard := sum(bool(row.heard) for row in sheet.rows):
+        notes.append(f"A computer heard {counted(heard, 'recording')}, and may have got words wrong.")
     if gapped := [row.name for row in sheet.rows if row.heard and GAP in row.text]:
         notes.append(
             f"“{GAP}” stands for a word that may be rude or worrying, or misheard. The saved marks have it, "

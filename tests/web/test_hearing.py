@@ -53,7 +53,7 @@ def test_the_download_is_offered_with_its_size_and_never_starts_unasked(client, 
     assert send(client, wav()).status_code == 409
 
 
-def test_a_class_may_come_as_recordings_or_as_what_was_heard_of_them(client):
+def test_a_class_may_come_as_recordings_or_as_what_was_heard_of_them(client, eventually):
     client.app.state.room.speech.lines = ["They all cheered.", "The kite was lost."]
     heard = client.post("/api/classes/hear", files={"files": ("Ada.wav", wav())}).json()
     files = [("files", each) for each in (("3/Ada.wav", b""), ("3/Ben.wav", wav()), ("3/Cleo.mp3", b""))]
@@ -66,4 +66,5 @@ def test_a_class_may_come_as_recordings_or_as_what_was_heard_of_them(client):
     ]
     client.app.state.room.speech.lines = ["The kite was lost."]
     key = client.post("/api/classes", files=files, data=form).json()["id"]
+    eventually(lambda: client.get(f"/api/classes/{key}").json()["done"] == 3)
     assert client.get(f"/classes/{key}/report").text.count("so it made these words up") == 2
