@@ -11,12 +11,15 @@ from rules import MOODS
 
 def class_book_html(sheet: Sheet, marks: Sequence[Mark], *, names: bool = True) -> str:
     """One opening, and everyone's last ending. It has no verdict, and nothing worth a private look."""
-    rows = [mark.row for mark in marks if mark.row.text and not mark.row.problem and not mark.neutral_slip]
+    # What the judge turned away, such as keyboard mashing, gets in on the teacher's verdict.
+    endings = (mark for mark in marks if mark.verdict != "not_judged" or mark.judged.model_failed)
+    rows = [mark.row for mark in endings if mark.row.text and not mark.row.problem and not mark.neutral_slip]
     if not names:  # the register's order would give them away
         rows.sort(key=lambda row: row.text)
     stories = {row.story for row in sheet.rows}
     return render_page(
         "book.html",
+        names=names,
         title=sheet.title.replace("_", " "),
         opening=stories.pop() if len(stories) == 1 else "",
         chapters={

@@ -1,5 +1,6 @@
 """`narrator serve`."""
 
+import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -40,6 +41,8 @@ def serve(
     from narrator.web import PageWatcher, Sharing, address, create_app, listen, web_server
 
     sharing = Sharing(shared_address, certificate, key)
+    # A request waits for the interpreter many times over while the judge works, by default 5 ms each time.
+    sys.setswitchinterval(0.0005)
     watcher = PageWatcher()
     chosen = open_model(model, base_url, watcher=watcher)
     with listen(port) as listener:

@@ -20,6 +20,7 @@ from narrator.classroom import (
 )
 from narrator.errors import NarratorError, UserError
 from narrator.judging import Judge
+from narrator.models import open_model
 from narrator.web.failures import ConflictError, MissingError
 from narrator.web.guests import Gathering, Place
 from narrator.web.markings import Marking, Markings, judging_order
@@ -27,6 +28,7 @@ from narrator.web.markings import Marking, Markings, judging_order
 KIND = "lesson"
 IDLE_SECONDS = 180
 TRIES_BEFORE_STUCK = 3
+_REHEARSAL = "My frend and I pushed the bote out, and we laffed all the way home."
 
 Json = dict[str, object]
 Progress = Literal["unsure", "stuck", "held", "queued", "writing", "done", "absent"]
@@ -128,7 +130,6 @@ class LiveLesson:
     def for_board(self) -> Json:
         lesson, rows = self.lesson, self.rows
         return {
-            "title": self._marking.sheet.name,
             "opening": lesson.opening,
             "card": lesson.card,
             "words": self._marking.sheet.words,
@@ -251,6 +252,9 @@ class Lessons:
     def _load_judge(self) -> None:
         with suppress(NarratorError):  # the first draft will meet the same failure, and show it
             self._judge.prepare()
+            # Word lists load at first use, and stall every page meanwhile. The mock uses the same ones.
+            Judge(open_model("mock")).check(_REHEARSAL, "happy", _REHEARSAL, words=["boat"])
+            self._judge.worrying_words(_REHEARSAL)
 
     def clear_desks(self, key: str) -> None:
         self._desks.pop(key, None)

@@ -203,6 +203,7 @@ def test_a_lesson_is_a_class_with_one_delete(begin, client, sheet):
     first.write(ada, HAPPY)
     first.tell("pupils", names="Dev").raise_for_status()
     first.tell("pupils/3/drafts", draft=0, text=SAD).raise_for_status()
+    first.tell("pupils/1/drafts", draft=0, text="asdfgh qwrtzp xcvbnm").raise_for_status()
     first.tell("end")
     assert ada.get(OWN).status_code == 401
     assert ada.post("/api/join", json={"code": first.code}).status_code == 404

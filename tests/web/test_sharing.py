@@ -5,6 +5,9 @@ import socket
 import ssl
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
@@ -17,6 +20,8 @@ from narrator.web.sharing import local_addresses
 
 pytestmark = pytest.mark.loopback
 second_address = pytest.mark.skipif(sys.platform == "darwin", reason="macOS has no 127.0.0.2")
+ROOT = Path(__file__).parents[2]
+OWN = "/api/guest/lesson"
 SERVE = ["serve", "--model", "mock", "--port", "0", "--no-browser"]
 
 
@@ -104,3 +109,46 @@ def test_the_wifi_is_shown_before_virtual_networks(monkeypatch):
     monkeypatch.setattr("psutil.net_if_addrs", lambda: entries)
     monkeypatch.setattr("psutil.net_if_stats", lambda: {n: SimpleNamespace(isup=n != "eth0") for n in cards})
     assert local_addresses() == ["192.168.1.5", "169.254.3.4", "10.8.0.2", "172.17.0.1"]
+
+
+@second_address
+def test_a_server_killed_mid_lesson_loses_no_draft_and_nobody_joins_again(eventually):
+    def start(port):
+        command = [
+            sys.executable,
+            "-m",
+            "narrator",
+            *SERVE,
+            "--share",
+            "--address",
+            "127.0.0.2",
+            "--port",
+            port,
+        ]
+        server = running.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=ROOT))
+        running.callback(server.kill)
+        return server, *(server.stdout.readline().split()[-1] for _ in range(2))
+
+    def browser(url):
+        limits = httpx.Limits(max_keepalive_connections=0)
+        return running.enter_context(httpx.Client(base_url=url, trust_env=False, timeout=120, limits=limits))
+
+    with ExitStack() as running:
+        server, own_url, join_url = start("0")
+        new = {"names": "A, B, C, D, E, F", "opening": "Pip waited.", "card": "sad"}
+        code = browser(own_url).post("/api/lessons", json=new).json()["code"]
+        tablets = {f"She cried alone for {n} days.": browser(join_url) for n in range(6)}
+        for place, tablet in enumerate(tablets.values()):
+            tablet.post("/api/join/place", json={"code": code, "place": place}).raise_for_status()
+
+        def hand_in(text):
+            sent = {"desk": tablets[text].get(OWN).json()["desk"], "text": text}
+            tablets[text].post(f"{OWN}/drafts", json=sent).raise_for_status()
+
+        with ThreadPoolExecutor(len(tablets)) as pool:
+            list(pool.map(hand_in, tablets))
+        server.kill()
+        server.wait()
+        start(str(httpx.URL(own_url).port))
+        for text, tablet in tablets.items():
+            assert eventually(lambda tablet=tablet: tablet.get(OWN).json()["feedback"])["text"] == text

@@ -240,13 +240,18 @@ async def pupil_page() -> Response:
     return page("pupil")
 
 
-@router.get("/api/guest/lesson")
-def pupil_view(guest: AsGuest, room: InRoom) -> Json:
+def _own_view(guest: Guest, room: InRoom) -> Json:
     return room.lessons.get(guest.key).for_pupil(guest.place) | {"desk": _desk_name(guest), "mock": room.mock}
 
 
+# A class asks for these two dozens of times a second, and neither waits, so they take no thread.
+@router.get("/api/guest/lesson")
+async def pupil_view(guest: AsGuest, room: InRoom) -> Json:
+    return _own_view(guest, room)
+
+
 @router.post("/api/guest/lesson/typing")
-def typing(sent: FromDesk, guest: AsGuest, room: InRoom) -> Json:
+async def typing(sent: FromDesk, guest: AsGuest, room: InRoom) -> Json:
     _own_lesson(sent, guest, room).note(guest.place, printable(sent.text), sent.hand_up)
     return {}
 
@@ -257,4 +262,4 @@ def hand_in(sent: FromDesk, guest: AsGuest, room: InRoom) -> Json:
     room.drafts_sent.spend(guest)
     live.hand_in(guest.place, sent.text, sent.draft)
     live.note(guest.place, "", hand_up=False)
-    return pupil_view(guest, room)
+    return _own_view(guest, room)

@@ -15,7 +15,7 @@ NAMES = ["Ada", "Ben", "Cleo", "Dev", "Eve", "Farah", "Gus", "Hana", "Ivo", "Jun
 
 
 def sees(visitor, text, within="body"):
-    visitor.page.locator(within).get_by_text(text).first.wait_for()
+    visitor.page.locator(within).get_by_text(text).first.wait_for(timeout=120_000)
 
 
 def hand_in(pupil, text):

@@ -28,7 +28,7 @@ function askForName({ title, places, link }) {
   const take = (place) => post("/join/place", { code: link, place }, PATIENCE).then((reply) => goOn(reply, link), (error) => say(error.message));
   const check = ({ place, name, taken }) => fill($("step"),
     h("h1", { tabindex: -1 }, `Are you ${name}?`),
-    taken && h("p", "Someone has chosen this name already, so a grown-up has to say yes."),
+    taken && h("p", "This name is in use, so a grown-up has to say yes."),
     h("div.row.centred", button("Yes, that's me", () => take(place), { style: "go big" }), button("No", () => lookUp(link), { style: "big" })));
   fill($("step"), h("p", title), h("h1", { tabindex: -1 }, "Who are you?"),
     h("div.names", places.map((each) => button(each.name, () => { check(each); focusHeading(); },

@@ -4,7 +4,7 @@ import { $, button, count, dialog, field, h, link, listed, redraw } from "../dom
 import { follow } from "../guest.js";
 import { showInvitation } from "../invitation.js";
 import { drawPaper } from "./paper.js";
-import { PROGRESS, drawPupils } from "./pupils.js";
+import { PROGRESS, drawPupils, handOnList } from "./pupils.js";
 import { act, lesson } from "./state.js";
 
 const { key } = lesson;
@@ -43,13 +43,13 @@ function draw(view) {
     mock && h("p.note", "Practice mode: the mock model only spots a few words, so these are not real marks."),
     privacy && h("p.note.problem", privacy),
     error && h("div.note.problem.row", { role: "alert" }, h("p.grow", error, " Every draft is kept."), button("Try those again", () => act(() => post(`/classes/${key}/retry`))))]);
-  const totals = Object.entries(PROGRESS).map(([name, look]) => [look, pupils.filter(({ progress }) => progress === name).length]);
+  const totals = Object.entries(PROGRESS).map(([name, look]) => [look, pupils.filter(({ progress }) => progress === name).map((pupil) => pupil.name)]);
   const held = Object.fromEntries(pupils.filter((pupil) => pupil.held).map(({ pupil, draft }) => [pupil, draft]));
   const waiting = Object.keys(held).length;
-  redraw($("counts"), [totals, held], () => [
-    totals.map(([{ label, tone }, number]) => number > 0 && h("span.badge", { class: tone }, `${label}: ${number}`)),
-    h("span.quiet.grow", "Only for you: keep it off the big screen."),
-    waiting > 1 && button(`Send feedback to ${count(waiting, "pupil")}`, () => act(() => post(`/lessons/${key}/release`, held)))]);
+  if (!handOnList()) redraw($("counts"), [totals, held], () => [
+    totals.map(([{ label, tone }, names]) => names.length > 0 && h("p", h("span.badge", { class: tone }, `${label}: ${names.length}`), ` ${names.join(", ")}`)),
+    h("div.row", h("span.quiet.grow", "Only for you: keep this page off the big screen."),
+      waiting > 1 && button(`Send feedback to ${count(waiting, "pupil")}`, () => act(() => post(`/lessons/${key}/release`, held))))]);
   const toggle = (name, label) => h("label.switch", h("input", {
     type: "checkbox", checked: view[name], "data-key": name, onchange: ({ target }) => act(() => post(`/lessons/${key}/settings`, { [name]: target.checked })),
   }), label);

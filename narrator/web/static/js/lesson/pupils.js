@@ -23,6 +23,8 @@ for (const list of [$("pupils"), $("others")]) {
   for (const event of ["pointermove", "pointerdown", "keydown"]) list.addEventListener(event, () => { busyUntil = Date.now() + STILL_FOR; });
 }
 
+export const handOnList = () => Date.now() < busyUntil;
+
 /** The parts that hold her typing, or that she has opened, are made once. */
 function newCard({ pupil, name, comment }) {
   const input = h("input", { type: "text", maxlength: 300, value: comment, placeholder: "A comment", "aria-label": `Comment for ${name}` });
@@ -74,7 +76,7 @@ function drawCard(card, each, view) {
 }
 
 export function drawPupils(view) {
-  const busy = Date.now() < busyUntil || document.activeElement.matches("article input");
+  const busy = handOnList() || document.activeElement.matches("article input");
   // Each card shows what she is about to answer, so it too holds still. The server refuses an answer to an old draft.
   for (const each of view.pupils) {
     const card = cards[each.pupil] ??= newCard(each);
