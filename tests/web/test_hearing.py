@@ -12,10 +12,10 @@ from narrator.settings import home
 
 def wav(loudness=0.3):
     """Half a second of quiet, and then half a second of a note."""
-    time = np.arange(16_000) / 16_000
+    at = np.arange(16_000) / 16_000
     with wave.open(data := io.BytesIO(), "wb") as file:
         file.setparams((1, 2, 16_000, 0, "NONE", ""))
-        file.writeframes((32767 * loudness * np.sin(1400 * time) * (time > 0.5)).astype("<i2").tobytes())
+        file.writeframes((32767 * loudness * np.sin(1400 * at) * (at > 0.5)).astype("<i2").tobytes())
     return data.getvalue()
 
 
@@ -53,7 +53,7 @@ def test_the_download_is_offered_with_its_size_and_never_starts_unasked(client, 
     assert send(client, wav()).status_code == 409
 
 
-def test_a_class_may_come_as_recordings_or_as_what_was_heard_of_them(client, eventually):
+def test_a_class_may_come_as_recordings_or_as_what_was_heard_of_them(client):
     client.app.state.room.speech.lines = ["They all cheered.", "The kite was lost."]
     heard = client.post("/api/classes/hear", files={"files": ("Ada.wav", wav())}).json()
     files = [("files", each) for each in (("3/Ada.wav", b""), ("3/Ben.wav", wav()), ("3/Cleo.mp3", b""))]
@@ -66,5 +66,5 @@ def test_a_class_may_come_as_recordings_or_as_what_was_heard_of_them(client, eve
     ]
     client.app.state.room.speech.lines = ["The kite was lost."]
     key = client.post("/api/classes", files=files, data=form).json()["id"]
-    eventually(lambda: client.get(f"/api/classes/{key}").json()["done"] == 3)
-    assert client.get(f"/classes/{key}/report").text.count("so it made these words up") == 2
+    stored = client.app.state.room.markings.store.load(key).sheet
+    assert [bool(row.heard) for row in stored.rows] == [True, True, False]
