@@ -226,5 +226,5 @@ def mark_rows(
 
 
 def _all_writing(row: Row) -> list[str]:
-    cells = (plain_text(cell_text(cell)) for each in (row, *row.drafts) for cell in each.cells)
+    cells = (plain_text(cell_text(c)) for each in (row, *row.drafts) for c in each.cells if c != each.heard)
     return [row.text, *(draft.text for draft in row.drafts), *cells]
