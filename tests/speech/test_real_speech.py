@@ -43,9 +43,17 @@ def test_a_browsers_turn_is_heard_without_the_hints_that_were_not_said(whisper, 
     assert not {"pirate", "lagoon", "monkey", "spider", "oliver"} & set(words(heard.text))
 
 
+def test_the_storys_spelling_of_a_name_is_used(whisper, saved):
+    recording = saved(spoken("and then Katie opened the door"))
+    assert "Kaytie" not in hear(whisper, recording).text
+    assert "Kaytie" in hear(whisper, recording, Hints("Kaytie found a key", names=("Kaytie",))).text
+
+
 def test_a_card_named_in_one_word(whisper, saved):
     names = ("castle", "elephant", "rainbow")
-    assert chosen(hear(whisper, saved(spoken("elephant")), Hints(cards=names)).text, names) == "elephant"
+    hints = Hints(cards=names, choosing=True)
+    heard = [hear(whisper, saved(spoken(word)), hints).text for word in (*names, "window", "potato")]
+    assert [chosen(text, names) for text in heard] == [*names, None, None], heard
 
 
 def test_noise_that_comes_and_goes_is_no_words(whisper, saved, notes):

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from narrator.text import one_line, words
 
 _SENTENCE_WORDS = 25
-_ALIKE = 60
+_ALIKE, _ALIKE_WHEN_CHOOSING = 60, 40
 """In percent of letters."""
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 _SMALL = frozenset({"a", "an", "and", "the", "of", "in", "on", "to"})
@@ -23,6 +23,8 @@ class Hints:
     """The open sentence, which her words go on from."""
     cards: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
+    choosing: bool = False
+    """She was asked to name one of the cards. A word on its own is heard worst, so hints count for more."""
 
     @property
     def as_earlier_text(self) -> str:
@@ -51,7 +53,7 @@ class Hints:
                     continue
                 runs = [(i, j) for i in range(start, end) for j in range(i + 1, min(i + 3, end) + 1)]
                 alike = {(i, j): fuzz.ratio("".join(before[i:j]), after[at]) for i, j in runs}
-                if max(alike.values(), default=0) >= _ALIKE:
+                if max(alike.values(), default=0) >= (_ALIKE_WHEN_CHOOSING if self.choosing else _ALIKE):
                     end, stop = max(alike, key=alike.__getitem__)
                     plain = plain[: old[end].start()] + new[at] + plain[old[stop - 1].end() :]
         return plain

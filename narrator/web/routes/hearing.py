@@ -1,6 +1,7 @@
 """Speech to text for the pages. A recording is heard and then dropped."""
 
 import asyncio
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, UploadFile
@@ -33,6 +34,7 @@ async def listen(speech: Annotated[Speech, Form()], room: InRoom) -> Answer:
     def work() -> Answer:
         room.require_speech()
         hints = story_hints(speech.sentence, [*speech.cards, *speech.choices], speech.story)
+        hints = replace(hints, choosing=bool(speech.choices))
         heard = hear(room.speech, speech.recording.file.read(), hints)
         return Answer(**heard.model_dump(), choice=chosen(heard.text, speech.choices))
 
