@@ -142,9 +142,10 @@ def with_draft(row: Row, text: str, seen: int) -> Row:
         cells=(row.cells[0], text),
         drafts=(*row.drafts, replace(row, drafts=())) if row.text else (),
         sent=datetime.now(UTC),
-        # All three were about other words.
+        # These were about other words.
         teacher=None,
         said=None,
+        said_by="",
         full_slip=False,
     )
 

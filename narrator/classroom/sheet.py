@@ -77,6 +77,7 @@ class Row:
     """When it was handed in, in a lesson."""
     said: VerdictKind | None = None
     """The judge's verdict in that lesson, kept so that a term's drafts need no judging again."""
+    said_by: str = ""
 
     @property
     def draft_number(self) -> int:

@@ -112,7 +112,9 @@ class Marking:
 
     def _keep_verdict(self, mark: Mark) -> None:
         rows = tuple(
-            replace(row, said=mark.judged.verdict) if _work(row) == _work(mark.row) else row
+            replace(row, said=mark.judged.verdict, said_by=mark.judged.model)
+            if _work(row) == _work(mark.row)
+            else row
             for row in self.sheet.rows
         )
         with suppress(UserError):  # on a full disk, the pupil should still get her feedback
@@ -127,7 +129,10 @@ class Marking:
                     self._judged[_work(mark.row)] = mark
                     if mark.judged.model_failed:
                         self.error = self.error or mark.judged.reason
-                    elif mark.row.sent and mark.row.said != mark.judged.verdict:
+                    elif mark.row.sent and (mark.row.said, mark.row.said_by) != (
+                        mark.judged.verdict,
+                        mark.judged.model,
+                    ):
                         self._keep_verdict(mark)
                     self._changed.notify_all()
         except Exception as error:  # nobody else would hear of it

@@ -216,7 +216,7 @@ def test_a_lesson_is_a_class_with_one_delete(begin, client, sheet):
     second.write(second.join(0), UNSURE)
     elsewhere.write(elsewhere.join(0), "The other Ada wept.")
     hers = client.get(f"/lessons/{second.key}/term").text.split('id="pupil-')[1]
-    assert hers.index("Boats") < hers.index(HAPPY) < hers.index("Not yet") < hers.index(UNSURE)
+    assert hers.index("Boats") < hers.index(HAPPY) < hers.index("Not yet, said the mock") < hers.index(UNSURE)
     assert "other Ada" not in hers
 
     files = {"files": ("class.csv", sheet)}

@@ -30,6 +30,7 @@ export function follow(path, show, { every = 1000, onout = () => location.replac
         if (!again) await show(reply);
       } catch (error) {
         if (error.status === 401) return onout();
+        if (error.status === 404 && ON_HOST) return location.reload();
         if (error.status === 0) document.body.append(lost);
         else if (error.status) toast(error.message);
         else console.error(error);
