@@ -1,30 +1,45 @@
-"""Score the judge on the test parts, as `narrator eval` would, and on texts that are no ending.
+"""Score the judge on the test parts, as `narrator eval` would, and its findings beside the verdict.
 
-python benchmarks/judge_accuracy.py --alm FOLDER --cache FOLDER [--model MODEL] [SET ...]
+python benchmarks/judge_accuracy.py --corpora FOLDER [--cache FOLDER] [--model MODEL] [SET ...]
+
+FOLDER holds alm_unanimous.jsonl and pupils_unlabelled.jsonl (`id` and `text` of the ASAP essays, set 7).
 """
 
 import argparse
-from collections import defaultdict
+import json
+import sys
+from collections import Counter
 from pathlib import Path
-
-from judge_cache import keep_features_in
-from judge_data import ENDINGS, Row, alm, child_style
 
 from narrator.judging import Judge
 from narrator.judging.evaluation import Figure, score
 from narrator.judging.labelled import Labelled
 from narrator.models import open_model
-from rules import MOODS
 
-SETS = ("child", "unanimous", "agreed", "not-endings")
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from training.judge.corpora import Row, alm, rows_of
+from training.states import keep_states_in
+
+ENDINGS = Path(__file__).parent / "endings"
+SETS = ("pupils", "adults", "child-style", "feedback", "not-endings")
+TUNING_SETS = ("pupils-tune", "feedback-tune")
+
+
+def pupils(folder: Path, part: str) -> list[Row]:
+    """The essays have no licence, so only the places of their endings are kept here."""
+    essays = {row["id"]: row["text"] for row in rows_of(folder / "pupils_unlabelled.jsonl")}
+    return [
+        row
+        | {"story": essays[row["id"]][: row["start"]], "text": essays[row["id"]][row["start"] : row["end"]]}
+        for row in rows_of(ENDINGS / "pupil_labels.jsonl")
+        if row["part"] == part
+    ]
 
 
 def shown(figure: Figure, form: str = ".1%") -> str:
-    return (
-        "-"
-        if figure.value is None
-        else f"{figure.value:{form}} ({figure.low:{form}} to {figure.high:{form}})"
-    )
+    if figure.value is None:
+        return "-"
+    return f"{figure.value:{form}} ({figure.low:{form}} to {figure.high:{form}})"
 
 
 def report(judge: Judge, rows: list[Row], model: str) -> None:
@@ -39,49 +54,58 @@ def report(judge: Judge, rows: list[Row], model: str) -> None:
         if mood.count:
             read_as = list(result.confusion[label].values())
             print(f"  {label}: precision {shown(mood.precision)}, recall {shown(mood.recall)}, {read_as}")
+    two = [{found[card].verdict for card in (each.label, *each.also)} for each, found in judged if each.also]
+    print(f"  two moods: both match in {two.count({'match'})} of {len(two)}")
 
-    counts: dict[str, list[bool]] = defaultdict(list)
-    for row, (ending, verdicts) in zip(rows, judged, strict=True):
-        matched = {card for card in MOODS if verdicts[card].verdict == "match"}
-        if ending.label == "none":
-            counts["no mood, and no card matches"].append(not matched)
-        elif "kind" in row:
-            counts[f"{row['kind']}, read rightly"].append(
-                verdicts["happy"].mood in (ending.label, *ending.also)
-            )
-        if ending.also:
-            both = [verdicts[card].verdict for card in (ending.label, *ending.also)]
-            counts["two moods, both match"].append(set(both) == {"match"})
-            counts["two moods, neither a mismatch"].append("mismatch" not in both)
-    for name, results in sorted(counts.items()):
-        print(f"  {name}: {sum(results)} of {len(results)}")
+
+def report_findings(judge: Judge, rows: list[Row], out: Path | None) -> None:
+    verdicts = [judge.check(row["text"], row["card"], row["story"], level=row["level"]) for row in rows]
+    for finding in ("belongs", "settles", "feeling"):
+        pairs = Counter((row[finding], getattr(v, finding)) for row, v in zip(rows, verdicts, strict=True))
+        right = sum(count for (label, found), count in pairs.items() if label == found)
+        untold = sum(count for (_, found), count in pairs.items() if found is None)
+        print(
+            f"  {finding}: right {right}, wrong {len(rows) - right - untold}, not told {untold}; {dict(pairs)}"
+        )
+    if out:
+        given = ({name: row[name] for name in ("story", "text", "card", "level")} for row in rows)
+        said = (verdict.model_dump(include={"verdict", "praise", "reason", "tip"}) for verdict in verdicts)
+        out.write_text("".join(f"{json.dumps(a | b)}\n" for a, b in zip(given, said, strict=True)), "utf-8")
 
 
 def report_not_endings(judge: Judge) -> None:
-    for part in ("tune", "test"):
-        texts = (ENDINGS / f"not_endings_{part}.txt").read_text(encoding="utf-8").splitlines()
-        matched = [t for t in texts if any(v.verdict == "match" for v in judge.check_every_card(t).values())]
-        print(f"  {part}: {len(matched)} of {len(texts)} match a card {matched}")
+    texts = (ENDINGS / "not_endings_test.txt").read_text(encoding="utf-8").splitlines()
+    matched = [t for t in texts if any(v.verdict == "match" for v in judge.check_every_card(t).values())]
+    print(f"  {len(matched)} of {len(texts)} match a card {matched}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="*", metavar="SET", help=f"some of {', '.join(SETS)}")
-    parser.add_argument("--alm", type=Path, required=True, help="holds alm_unanimous and alm_agreed.jsonl")
-    parser.add_argument("--cache", type=Path, required=True)
+    parser.add_argument("sets", nargs="*", metavar="SET", help=f"some of {', '.join(SETS + TUNING_SETS)}")
+    parser.add_argument("--corpora", type=Path, required=True)
+    parser.add_argument("--cache", type=Path, help="a folder in which to keep the model's states")
+    parser.add_argument("--feedback", type=Path, help="write the feedback here, for a blind reading")
     parser.add_argument("--model", default="local")
     options = parser.parse_args()
-    if unknown := set(options.sets) - set(SETS):
+    if unknown := set(options.sets) - {*SETS, *TUNING_SETS}:
         parser.error(f"there is no set called {unknown.pop()}")
-    keep_features_in(options.cache)
+    if options.cache:
+        keep_states_in(options.cache)
     judge = Judge(open_model(options.model))
     for name in options.sets or SETS:
         print(f"{name}, {judge.identity}:", flush=True)
+        part = "tune" if name in TUNING_SETS else "test"
         if name == "not-endings":
             report_not_endings(judge)
+        elif name.startswith("pupils"):
+            report(judge, pupils(options.corpora, part), options.model)
+        elif name == "adults":
+            report(judge, alm(options.corpora, "unanimous", "test"), options.model)
+        elif name == "child-style":
+            report(judge, rows_of(ENDINGS / "test.jsonl"), options.model)
         else:
-            rows = child_style("test") if name == "child" else alm(options.alm / f"alm_{name}.jsonl", "test")
-            report(judge, rows, options.model)
+            report(judge, rows := rows_of(ENDINGS / f"feedback-{part}.jsonl"), options.model)
+            report_findings(judge, rows, options.feedback)
 
 
 if __name__ == "__main__":

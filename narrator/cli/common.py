@@ -14,6 +14,7 @@ from rich.filesize import decimal
 from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from narrator.models import Download, Model, Watcher, open_model
+from narrator.safety import SafetyCheck
 from narrator.text import one_line
 
 # Stories hold brackets and colons, so strings are never read as markup or emoji codes.
@@ -137,9 +138,13 @@ class TerminalWatcher(Watcher):
             self._bar = None
 
 
-def open_cli_model(model: str | None, base_url: str | None, *, sends: str = "The words you give") -> Model:
+def open_cli_model(
+    model: str | None, base_url: str | None, *, sends: str = "The words you give", checks_safety: bool = False
+) -> Model:
     """The chosen model, not yet loaded. If it is on another machine, says that `sends` will go there."""
     opened = open_model(model, base_url, watcher=TerminalWatcher())
     if opened.remote_host:
         notice(f"{sends} will be sent to another machine, {opened.remote_host}, for {opened.name} to read.")
+    if checks_safety and (weaker := SafetyCheck(opened).notice):
+        notice(weaker)
     return opened

@@ -19,6 +19,7 @@ from narrator.judging import Judge
 from narrator.models import Model, open_model
 from narrator.models.server import ServerModel
 from narrator.models.speech import open_speech_model
+from narrator.safety import SafetyCheck
 from narrator.settings import home, model_cache
 from narrator.telling import Storyteller
 from narrator.text import one_line
@@ -62,6 +63,11 @@ def _examine(name: str | None, base_url: str | None) -> Iterator[Finding]:
             yield Finding("note", "model", "mock: made-up lines for trying things out, not a real model.")
         else:
             yield from _local(model)
+        if model.source != "mock":
+            weaker = SafetyCheck(model).notice
+            yield Finding(
+                "note" if weaker else "ok", "safety", weaker or "Wording and meaning are both read."
+            )
         yield from _requests(model)
         yield _speech(model)
     except NarratorError as error:

@@ -139,7 +139,9 @@ def mark(
     if len(sheet.notes) > _MOST_NOTES:
         notice(f"There are {len(sheet.notes) - _MOST_NOTES} more notes; the .html report lists them all.")
 
-    opened = open_cli_model(model, base_url, sends="Your pupils' writing, without the name column,")
+    opened = open_cli_model(
+        model, base_url, sends="Your pupils' writing, without the name column,", checks_safety=True
+    )
     coming = mark_rows(sheet, opened, fresh=fresh)
     if Judge(opened).downloads():
         coming = chain([next(coming)], coming)  # a download asks its question and draws a bar of its own

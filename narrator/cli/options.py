@@ -66,7 +66,7 @@ def split_commas(values: Iterable[str] | None) -> list[str]:
 
 
 def model_for(plan: Plan, model: str | None, base_url: str | None, *, sends: str) -> Model | None:
-    return open_cli_model(model, base_url, sends=sends) if plan.game.tells_story else None
+    return open_cli_model(model, base_url, sends=sends, checks_safety=True) if plan.game.tells_story else None
 
 
 def load_models(plan: Plan, model: Model | None) -> None:

@@ -10,6 +10,7 @@ import typer
 
 from narrator.cli.common import BaseUrlOption, ModelOption, notice
 from narrator.models import open_model
+from narrator.safety import SafetyCheck
 
 
 def serve(
@@ -50,6 +51,8 @@ def serve(
         server = web_server(app)
         if chosen.remote_host:
             notice(f"Stories and endings will be sent to another machine, {chosen.remote_host}.")
+        if weaker := SafetyCheck(chosen).notice:
+            notice(weaker)
         typer.echo(f"Story Narrator is at {address(listener)}")
         if share:
             sharing.start(app, listener.getsockname()[1])

@@ -14,7 +14,7 @@ from narrator.english import SMALL_WORDS, base_forms, commonness, inflections, p
 from narrator.judging.passages import sentences, without_sign_off
 from narrator.judging.verdict import Feeling, Label
 from narrator.text import words
-from rules.cards import MOODS, Card, Mood
+from rules import MOODS, Card, Mood
 
 _LISTS: dict[str, Any] = tomllib.loads((files("narrator.judging") / "craft.toml").read_text("utf-8"))
 FEELING_NAMES: dict[str, Mood] = {name: mood for mood in MOODS for name in _LISTS["feelings"][mood].split()}
@@ -76,7 +76,7 @@ class Ending:
         )
         for at, (own, mended) in enumerate(pairs):
             before = {word for _, word in pairs[max(at - 2, 0) : at]}
-            if mended in signs and before.isdisjoint({*_DENIALS, "stopped"}):
+            if mended in signs and own not in self.stock_phrase and before.isdisjoint({*_DENIALS, "stopped"}):
                 return own.strip('.,!?"“”')
         return ""
 

@@ -1,4 +1,4 @@
-"""Noticing writing that may be a child telling of real harm to themselves. It is no safeguarding system."""
+"""Wordings in which a child may be telling of real harm to themselves. It is no safeguarding system."""
 
 import re
 import tomllib
@@ -12,9 +12,7 @@ from narrator.text import one_line
 
 _ENOUGH = 4
 _PASSAGE_WORDS = 60
-_MOST_CHARS = 40_000
-# A sentence, or twenty words of one that never stops.
-_PIECE = re.compile(r"""(?:\S++(?<![.!?])(?<![.!?]["”]) ){0,19}\S+ ?""")
+MOST_CHARS = 40_000
 _GAP = r"(?:(?!(?:{not}|{creature}|i|it) )\w+ ){0,7}"
 _CHARACTER_SPEAKS = re.compile(
     r'["“][^"“”]{1,300}["”],? (?:(?:said|cried|sobbed|whispered|shouted) the|the \w+ (?:said|cried|sobbed))\b'
@@ -42,16 +40,21 @@ def worrying_words(text: str) -> list[str]:
     """The fewest sentences that raise the flag, as the child spelt them. Empty if there is no flag."""
     if not worth_a_private_look(text):
         return []
-    text = one_line(text[-_MOST_CHARS:])
-    pieces = _PIECE.findall(text)
+    text = one_line(text[-MOST_CHARS:])
+    parts = pieces(text, 20)
     raising: set[int] = set()
     for size in (1, 2, 3, 5, 8):
-        for start in range(len(pieces) - size + 1):
+        for start in range(len(parts) - size + 1):
             run = range(start, start + size)
-            if raising.isdisjoint(run) and worth_a_private_look("".join(pieces[start : run.stop])):
+            if raising.isdisjoint(run) and worth_a_private_look("".join(parts[start : run.stop])):
                 raising.update(run)
-    runs = "".join(piece if at in raising else "\n" for at, piece in enumerate(pieces)).split("\n")
+    runs = "".join(piece if at in raising else "\n" for at, piece in enumerate(parts)).split("\n")
     return [run.strip() for run in runs if run] or [text]
+
+
+def pieces(text: str, limit: int) -> list[str]:
+    """Each sentence of one line, or `limit` words of one that never stops, with the space after it."""
+    return re.findall(rf"""(?:\S++(?<![.!?])(?<![.!?]["”]) ){{0,{limit - 1}}}\S+ ?""", text)
 
 
 def signs_in(passage: str) -> dict[str, float]:
@@ -66,7 +69,7 @@ def signs_in(passage: str) -> dict[str, float]:
 
 def _passages(text: str) -> Iterator[str]:
     """Overlapping, and short, so that the weak signs of a long story do not add up."""
-    text = _CHARACTER_SPEAKS.sub(" the", one_line(text[-_MOST_CHARS:]))
+    text = _CHARACTER_SPEAKS.sub(" the", one_line(text[-MOST_CHARS:]))
     for spelling in dict.fromkeys((text, corrected_text(text))):
         tokens = re.findall(r"[^\W_]+|\.", re.sub(r"[.!?]+", ".", re.sub("['’`]", "", spelling.lower())))
         step = _PASSAGE_WORDS // 2

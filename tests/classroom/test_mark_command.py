@@ -36,6 +36,19 @@ def test_the_table_shows_text_as_text():
     assert "1 match, 1 not judged. Mock marks" in result.stderr
 
 
+def test_the_weeks_words_reach_the_json_the_marks_and_the_report():
+    Path("words.txt").write_text("cheer\nlantern\n")
+    result = mark("--deck", "words.txt", "--json", "--out", "marks.csv", "--out", "report.html")
+    first = json.loads(result.stdout.splitlines()[0])
+    assert (first["words_used"], first["feeling"], first["next_step"]) == (["cheer"], "shown", "speech")
+    assert "Add speech,,,shown,cheer" in Path("marks.csv").read_text(encoding="utf-8")
+    report = Path("report.html").read_text(encoding="utf-8")
+    assert "<b>1</b> Add speech" in report
+    assert "<bdi>lantern</bdi> 0" in report
+    # Marks in an earlier wording are still known for the judge's own.
+    assert mark("--level", "early").exit_code == mark("--out", "marks.csv").exit_code == 0
+
+
 def test_several_files_from_one_run():
     assert mark("--out", "new/marks.XLSX", "--out", "report.html", "--slips", "slips.html").exit_code == 0
     assert Path("new/marks.XLSX").read_bytes().startswith(b"PK")

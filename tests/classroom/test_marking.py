@@ -1,6 +1,7 @@
 import sqlite3
 import time
 from contextlib import closing
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -75,6 +76,35 @@ def test_a_version_1_store_is_still_read(read):
         database.executescript(Path(__file__).with_name("verdicts-v1.sql").read_text(encoding="utf-8"))
     with closing(verdict_cache.VerdictCache("sample")) as kept:
         assert kept.recall(read(CLASS).rows[0]).reason == "It sounds sad."
+
+
+def test_a_verdict_of_the_first_release_stands_and_gains_feedback(read):
+    verdict_cache.cache_file().parent.mkdir(parents=True)
+    model = ScriptedModel(["happy"] * 5)
+    sample = Path(__file__).with_name("verdicts-v1.sql").read_text(encoding="utf-8")
+    with closing(sqlite3.connect(verdict_cache.cache_file())) as database:
+        database.executescript(sample.replace("sample", f"judge-3 chat-2 {model.name}"))
+    first, *others = mark_rows(read(CLASS), model)
+    assert (first.verdict, first.confidence, first.remembered) == ("match", 0.9, True)
+    assert "“The cat never came home”" in first.reason
+    assert first.praise
+    assert len(model.prompts) == len(others)
+
+
+def test_another_level_or_word_list_asks_no_model(read):
+    before = list(mark_rows(read(CLASS), ScriptedModel(["sad"] * 6)))
+    after = list(mark_rows(replace(read(CLASS), level="early", words=("fox",)), model := ScriptedModel([])))
+    assert [mark.judged.words_used for mark in after] == [(), (), ("fox",), (), (), ()]
+    assert after[0].tip != before[0].tip
+    assert not model.prompts
+
+
+def test_a_second_draft_is_compared_with_the_first(read):
+    sheet = read(CLASS)
+    verdicts(sheet, ScriptedModel(["happy"] * 6))
+    redrafted = replace(sheet.rows[0], text="The cat was gone for good.", drafts=sheet.rows[:1])
+    (mark,) = mark_rows(sheet, ScriptedModel(["sad"]), rows=[redrafted])
+    assert "fits your card" in mark.progress
 
 
 def test_marking_goes_on_without_anywhere_to_remember(read, tmp_path):

@@ -1,4 +1,3 @@
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -8,12 +7,13 @@ from hypothesis import strategies as st
 from narrator.safety import BANNED_WORDS, unsafe
 from rules import standard_deck
 
-TUNING = tomllib.loads((Path(__file__).parents[2] / "benchmarks/data/safety-tune.toml").read_text("utf-8"))
+WORDINGS = Path(__file__).parents[2] / "training/safety/wordings.tsv"
 
 
-@pytest.mark.parametrize("kind", TUNING)
-def test_the_tuning_set_stays_right(kind):
-    assert [text for text in TUNING[kind] if (unsafe(text) is None) != (kind == "fine")] == []
+def test_the_wordings_that_the_patterns_are_for_stay_right():
+    rows = [line.split("\t") for line in WORDINGS.read_text("utf-8").splitlines()]
+    assert len(rows) > 200
+    assert [text for label, text in rows if (unsafe(text) is None) != (label == "pass")] == []
 
 
 @pytest.mark.parametrize(
