@@ -123,7 +123,7 @@ class LiveLesson:
             "draft": row.draft_number,
             "drafts": [each.text for each in (*row.drafts, row)] if readable else [],
             "queue": self._place_in_queue(row, rows) if row.text and mark is None else None,
-            "feedback": asdict(slip_for(mark)) if mark and readable and not withheld else None,
+            "feedback": _feedback(mark) if mark and readable and not withheld else None,
             "comment": row.comment,
         }
 
@@ -226,6 +226,13 @@ class LiveLesson:
         self._marking.update(
             lambda old: _with(old, lesson=self.lesson.model_copy(update=changes(self.lesson)))
         )
+
+
+def _feedback(mark: Mark) -> Json:
+    slip = slip_for(mark)
+    if mark.next_step == "another":  # here it would be judged against her own card, and replace a good draft
+        slip = replace(slip, tip="Read it to a partner. Can they guess your card?")
+    return asdict(slip)
 
 
 def _with(stored: StoredClass, **changes: object) -> StoredClass:

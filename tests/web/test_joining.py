@@ -1,6 +1,7 @@
 import json
 import re
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from fastapi.routing import iter_route_contexts
@@ -132,6 +133,15 @@ def test_a_restart_keeps_every_place_and_the_file_holds_no_token(client, start_s
     stored = (home() / "guests.json").read_text()
     assert json.loads(stored)["format"] == 1
     assert guest.cookies[TOKEN_COOKIE] not in stored
+
+
+def test_the_first_stored_format_opens(start_server, device, monkeypatch):
+    monkeypatch.setattr("narrator.web.guests.INVITATION_LASTS", timedelta.max)
+    home().mkdir(parents=True)
+    (home() / "guests.json").write_bytes((Path(__file__).with_name("samples") / "guests-1.json").read_bytes())
+    guest = device(with_party(start_server()))
+    guest.cookies = {TOKEN_COOKIE: "sample"}
+    assert who(guest) == ["one", 1]
 
 
 def test_wrong_codes_slow_one_browser_and_not_the_class_behind_its_address(client, device, code, monkeypatch):

@@ -60,7 +60,17 @@ def test_a_pupil_tries_again_and_every_draft_is_kept(begin):
     assert lesson.write(ada, HAPPY)["feedback"]["colour"] == "mismatch"
     view = lesson.write(ada, SAD)
     assert (view["feedback"]["colour"], view["drafts"]) == ("match", [HAPPY, SAD])
+    assert view["feedback"]["progress"]
     assert lesson.pupils()[0]["earlier"] == [{"text": HAPPY, "verdict": "mismatch"}]
+
+
+def test_nobody_is_told_to_try_a_card_that_she_cannot_have(begin):
+    lesson = begin(opening="All winter Pip waited for her grandfather's boat. Then she heard a bell.")
+    view = lesson.write(lesson.join(0), SAD)
+    assert (lesson.pupils()[0]["mark"]["next_step"], "partner" in view["feedback"]["tip"]) == (
+        "another",
+        True,
+    )
 
 
 def test_a_draft_sent_twice_or_late_is_kept_once(begin):

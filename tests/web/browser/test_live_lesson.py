@@ -158,3 +158,24 @@ def test_a_pupil_comes_back_to_her_place_whatever_happens(visit, server):
     sees(spare, "It fits your card")
     assert spare.page.input_value("#ending") == "A third try"
     sees(ada, "The lesson is over on this device")
+
+
+def test_next_week_the_names_are_there_and_feedback_can_be_held(visit, server):
+    teacher, ada = visit(), visit("desktop", "touch", server.join_url)
+    last_week = {"group": "Oak class", "names": "\n".join(NAMES), "opening": "A kite flew off."}
+    assert teacher.page.request.post(f"{teacher.url}api/lessons", data=last_week).ok
+    teacher.page.goto(f"{teacher.url}lessons/new")
+    sees(teacher, "12 pupils")
+    teacher.page.get_by_label("The opening").fill(OPENING)
+    teacher.page.get_by_text("Sad", exact=True).click()
+    teacher.page.get_by_label("Hold feedback").check()
+    teacher.page.reload()
+    ada.join(start(teacher), "Ada")
+    hand_in(ada, SAD)
+    sees(ada, "Your teacher will read it")
+    assert (ada.page.input_value("#ending"), "fits" in ada.page.inner_text("#reply")) == (SAD, False)
+    sees(teacher, "Waiting for you: 1")
+    picture(teacher, "lesson-held")
+    teacher.button("Send the feedback").click()
+    sees(ada, "It fits your card")
+    picture(ada, "pupil-wide")
