@@ -276,3 +276,10 @@ def visit(chromium, server):
         visitor.page.context.close()
     problems = [str(problem) for visitor in visitors for problem in visitor.problems]
     assert not problems, "\n".join(problems)
+
+
+@pytest.fixture
+def launch_chromium(chromium):
+    """Gives another browser, with flags of its own."""
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))))
+    return lambda *flags: chromium.browser_type.launch(executable_path=program, args=[*QUIET_FLAGS, *flags])
