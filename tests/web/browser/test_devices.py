@@ -15,7 +15,7 @@ PLAYER = """(reaction) => new MutationObserver(() => {
     const slap = document.querySelector(".slap"), card = document.querySelector(".racer .card");
     if (slap && !window.sawCall) {
         window.sawCall = Date.now();
-        setTimeout(() => { window.slapped = Date.now(); document.querySelector(".slap").click(); }, reaction);
+        setTimeout(() => document.querySelector(".slap").click(), reaction);
     }
     document.querySelector(`.names [data-key="${card?.ariaLabel}"]`)?.click();
 }).observe(document.body, { childList: true, subtree: true })"""
@@ -90,7 +90,9 @@ def held(visitor):
 
 def test_two_people_play_from_their_devices_and_the_host_shows_the_story(visit, server):
     host = visit()
-    code = invite(host, players=2, options=["short"])
+    host.page.request.post(f"{host.url}api/sharing")  # as --share does, so the code shows unasked
+    host.sit_down(people=["Ada", "Ben"], players=2, options=["short"])
+    code = host.page.inner_text(".way-in .code")
     ada = sit(visit("tablet", "touch", server.join_url), code, "Ada")
     ben = sit(visit("phone", "touch", server.join_url), code, "Ben")
     host.button("Remove Ben").wait_for()
@@ -184,12 +186,9 @@ def test_pizza_goes_to_the_quicker_hand_on_a_fast_link_or_a_slow_one(visit, serv
     host.press(host.button("Turn a card!"))
     for screen in (host, ben, cleo):
         screen.page.get_by_text("The last call").wait_for(timeout=90_000)
-        assert f"{winner} won 3 cards!" in screen.page.inner_text("#news"), [
-            each.page.evaluate("[window.sawCall, window.slapped]") for each in (ben, cleo)
-        ]
+        assert f"{winner} won 3 cards!" in screen.page.inner_text("#news")
     # Had each shown the call on hearing of it, she would be behind by at least the delay.
     behind = cleo.page.evaluate("sawCall") - ben.page.evaluate("sawCall")
-    print("APART", behind)
     assert behind < 1000 * link.delay
 
 

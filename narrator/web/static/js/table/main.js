@@ -64,6 +64,7 @@ game.draw = () => {
   document.body.dataset.game = scene.game;
   document.body.dataset.waiting = scene.waiting.kind;
   document.body.dataset.version = scene.version;
+  if (!scene.screen.seats.length && scene.screen.overlooked) parts.hand = null; // more room for the board
   document.body.classList.toggle("handless", !parts.hand);
   drawTools();
   fill($("seats"), seats(scene));

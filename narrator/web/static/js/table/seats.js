@@ -14,7 +14,8 @@ export function seats(scene) {
     const thinking = active && scene.waiting.kind === "computer" && !game.trouble;
     return h("li.seat", { class: [active && "active", thinking && "thinking", isOut(scene, seat) && "out"], "aria-current": active },
       face(player, seat), h("div", h("b", player.name), h("small", game.asleep.includes(seat) ? "not connected" : standing(scene, seat))),
-      !scene.screen.guest && scene.screen.away.includes(seat) && icon("device"));
+      // The host sees who is on a device, and a guest which seat is theirs.
+      (scene.screen.guest ? scene.screen.seats : scene.screen.away).includes(seat) && icon("device"));
   });
 }
 
