@@ -19,7 +19,7 @@ class Draft:
     slots: tuple[int, ...] = ()
     """Where the back end keeps this draft's own tokens."""
     state: "NDArray[np.float32] | None" = None
-    """The model's hidden states at its last token."""
+    """The model's hidden state at its last token, two thirds of the way up."""
 
 
 class Drafts(Protocol):

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from narrator.english import is_meant, missing_from
+from narrator.english import missing_from
 from narrator.errors import BadReplyError, ModelError
 from narrator.models import Model
 from narrator.safety import SafetyCheck
@@ -19,7 +19,7 @@ from narrator.telling.request import request_turn
 from narrator.telling.script import ASIDE, SAME
 from narrator.telling.stock import lead_in, repaired
 from narrator.telling.story import join_story, split_sentences
-from narrator.text import one_line, words
+from narrator.text import one_line
 from prompts import render
 
 ASKINGS = 7
@@ -95,11 +95,9 @@ class Asking:
 
 
 def _believed(note: str, so_far: SoFar) -> str:
-    """A small model calls anything an aside, so words that name their card or someone there never are."""
+    """A small model calls anything an aside."""
     if note.lower().strip(".") == ASIDE:
-        last, before = so_far.pieces[-1], replace(so_far, pieces=so_far.pieces[:-1], notes=so_far.notes[:-1])
-        known = set(words(" ".join(before.names))) & set(words(last.text))
-        return SAME if last.voice or known or any(is_meant(card, last.text) for card in last.cards) else ASIDE
+        return ASIDE if so_far.may_end_in_aside else SAME
     return note if Plot.read(note) else ""
 
 

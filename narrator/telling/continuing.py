@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from math import log
 
 from narrator.judging import Judge
 from narrator.models import Continuer, Drafts
@@ -19,9 +20,10 @@ from narrator.telling.story import join_story, split_sentences
 from narrator.telling.style import Shape
 from rules import Mood
 
-_WIDTH = 6  # six drafts cost a third more time than one
-_TEMPERATURE = 0.7
+_WIDTH = 8  # more drafts make more sense, and take longer
+_TEMPERATURE = 0.5
 _ATTEMPTS = 3
+_ASIDE_CHANCE = 0.3  # asides were rare in training, so the model understates them
 _TITLE_TOKENS = 16
 _ROOM = 900  # tokens of script; the rest of the model's cache is for the drafts
 _STRIDE = 6  # old pieces are forgotten this many at a time, so that the cache stays good for several turns
@@ -78,27 +80,24 @@ class Continuing:
         return [*self._script(brief), cue]
 
     def plot(self, brief: Brief) -> str:
-        answers = (script.SAME, script.ASIDE) if self._model.is_trained else ()
-        return self._answer(
-            script.PLOT, brief, lambda text: text in answers or bool(Plot.read(text)), answers
-        )
+        with self._model.continuing([*self._script(brief), script.PLOT]) as drafts:
+            if self._model.is_trained:
+                scores, so_far = drafts.root.scores, brief.so_far
+                if (first := drafts.spell(int(scores.argmax())).strip()) in (script.SAME, script.ASIDE):
+                    return first
+                aside = scores[drafts.tokens(f" {script.ASIDE}")[0]]
+                if aside > log(_ASIDE_CHANCE) and so_far.plot and so_far.may_end_in_aside:
+                    return script.ASIDE
+            return _remark(drafts, brief, lambda text: bool(Plot.read(text)))
 
     def question(self, brief: Brief) -> str:
-        return self._answer(script.QUESTION, brief, lambda text: text.endswith("?"))
+        with self._model.continuing([*self._script(brief), script.QUESTION]) as drafts:
+            return _remark(drafts, brief, lambda text: text.endswith("?"))
 
     def title(self, brief: Brief) -> str:
         # Every word of a title has a capital, so its words are checked afterwards.
         with self._model.continuing([*self._script(brief), script.TITLE]) as drafts:
             return _likeliest_words(drafts)
-
-    def _answer(
-        self, cue: str, brief: Brief, is_done: Callable[[str], bool], short_answers: tuple[str, ...] = ()
-    ) -> str:
-        with self._model.continuing([*self._script(brief), cue]) as drafts:
-            if (first := drafts.spell(int(drafts.root.scores.argmax())).strip()) in short_answers:
-                return first
-            lines = sample(drafts, brief.for_a_remark(), is_done, width=1, temperature=0)
-        return lines[0].text if lines else ""
 
     def _script(self, brief: Brief) -> list[str]:
         """The first piece, and as many of the latest as there is room for."""
@@ -127,6 +126,11 @@ def _parts_by_piece(so_far: SoFar) -> list[list[str]]:
         parts.append([cue, script.line(piece.text), *((script.PLOT, script.line(note)) if note else ())])
         told = join_story([told, piece.text])
     return parts
+
+
+def _remark(drafts: Drafts, brief: Brief, is_done: Callable[[str], bool]) -> str:
+    lines = sample(drafts, brief.for_a_remark(), is_done, width=1, temperature=0)
+    return lines[0].text if lines else ""
 
 
 def _likeliest_words(drafts: Drafts) -> str:

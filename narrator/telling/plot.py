@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import ClassVar
 from weakref import WeakKeyDictionary
 
-from narrator.english import SMALL_WORDS
+from narrator.english import SMALL_WORDS, is_meant
 from narrator.models import Model
 from narrator.safety import unsafe
 from narrator.telling.script import ASIDE, ONCE
@@ -87,6 +87,13 @@ class SoFar:
         """Whether the plot is unknown, or a person has spoken since it was read."""
         since = takewhile(lambda pair: not pair[1], zip(self.pieces[::-1], self.notes[::-1], strict=True))
         return any(self.plot is None or piece.voice is None for piece, _ in since)
+
+    @property
+    def may_end_in_aside(self) -> bool:
+        """The last words are a person's, and name neither their card nor anyone in the story."""
+        last, before = self.pieces[-1], replace(self, pieces=self.pieces[:-1], notes=self.notes[:-1])
+        known = set(words(" ".join(before.names))) & set(words(last.text))
+        return not (last.voice or known or any(is_meant(card, last.text) for card in last.cards))
 
     @cached_property
     def plot(self) -> Plot | None:

@@ -18,7 +18,7 @@ LIKELIHOODS = 4
 def features(line: Line) -> NDArray[np.float32]:
     scores = np.array(line.scores)
     likelihood = [scores.mean(), scores.min(), scores.sum(), len(scores)]
-    return np.concatenate([likelihood, np.mean(line.states, axis=0)], dtype=np.float32)
+    return np.concatenate([likelihood, np.sum(line.states, axis=0)], dtype=np.float32)
 
 
 @cache

@@ -54,10 +54,11 @@ class ByHeart(Model):
     def continuing(self, parts):
         self.scripts.append("".join(parts))
         if parts[-1] == "[plot]":
-            lines = [self.plots.pop(0) if self.plots else "same"]
+            lines = (self.plots.pop(0) if self.plots else "same").split(" | ")
         else:
             lines = [self.others[parts[-1]]] if parts[-1] in self.others else self.turns
         self.lines = [self.tokens(f" {line}\n") for line in lines]
+        self.tokens(" aside")
         self.root = self.draft(())
         yield self
 
@@ -151,6 +152,15 @@ def test_an_aside_is_passed_over_now_and_later(story, cards):
     assert "tea" not in model.scripts[-1]
     restarted = Storyteller(ByHeart()).follow([*pieces, Piece(told.text, voice="gentle")])
     assert restarted.text == f"{' '.join(story)} {GOOD}"
+
+
+@pytest.mark.parametrize(
+    ("said", "is_aside"), [("im hungry", True), ("Nora was hungry", False), ("a kee", False)]
+)
+def test_a_likely_aside_is_one_unless_it_names_its_card_or_someone_there(story, cards, said, is_aside):
+    model = ByHeart(plots=[PLOT, f"{PLOT} | aside"])
+    so_far = Storyteller(model).follow([*story, Piece(said, (cards["key"],))])
+    assert (said not in so_far.text) == is_aside
 
 
 def test_a_childs_words_cannot_pass_for_a_cue(story, cards):

@@ -138,7 +138,7 @@ def _fitted(features: list[Floats], labels: list[Floats], penalty: float) -> Flo
 
 
 @app.command()
-def fit(drafts: Path = DRAFTS, work: Path = WORK, penalty: float = 30_000) -> None:
+def fit(drafts: Path = DRAFTS, work: Path = WORK, penalty: float = 5000) -> None:
     """Write the weights, and say how they choose in stories that they were not fitted on."""
     model, choices = LocalModel(None, Watcher()), [choice for choice in read_choices(drafts) if choice.labels]
     features = [_features(choice, model, work) for choice in choices]

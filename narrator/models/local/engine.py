@@ -107,8 +107,7 @@ class Engine:
             mask[row, list(own)] = 0
         positions = [shared + len(draft.slots) for draft, _ in steps]
         results = self._run([token for _, token in steps], positions, mask, range(len(steps)))
-        states = np.concatenate([results["middle"], results["last"]], axis=1)
-        return [Draft(*parts) for parts in zip(results["scores"], slots, states, strict=True)]
+        return [Draft(*parts) for parts in zip(results["scores"], slots, results["middle"], strict=True)]
 
     def _take(self, owner: str) -> _Cache:
         """The owner's cache, or else the one longest unused. It becomes the last in the list."""
