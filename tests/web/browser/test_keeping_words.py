@@ -84,12 +84,14 @@ def test_a_refused_ending_comes_back_with_its_tip_and_undoing_a_win_asks_first(v
     assert page.inner_text(".save b") == title
 
 
-def test_the_stop_dialog_says_what_each_button_does(visit):
+def test_stopping_a_solo_story_is_clearly_asked_and_is_no_loss(visit):
     child = visit()
     child.sit_down(game="solo")
     child.until("#offers :text('Stop here')")
     child.press(child.button("Stop here"))
     assert child.page.locator("dialog button").all_inner_texts() == ["Go on playing", "Stop here"]
+    child.press(child.page.locator("dialog button").last)
+    assert child.page.inner_text(".finale h2") == "Ada stopped the story here."
 
 
 def test_on_a_shared_screen_a_hand_can_be_hidden_and_a_new_card_is_shown_to_its_owner(visit):

@@ -75,6 +75,7 @@ class Talker:
         self.speech.lines = [text]
         with self.page.expect_response("**/api/hear") as heard:
             self.child.press(self.page.locator(".talk").last)
+            self.child.button("Listening").wait_for()
         assert heard.value.json()["text"] == text
 
     def tell(self, text):
@@ -202,6 +203,7 @@ def test_a_card_is_named_by_voice_and_a_mishearing_costs_nothing(talker):
             break
         child.step()
     ada.hears(f"Slap if your card is {colour}")
+    ada.hears("Tap the hand to slap")
     version = child.state("version")
     child.press(page.locator(".slap"))
     ada.says("Umbrellas.")

@@ -94,7 +94,7 @@ const unlight = () => CSS.highlights?.delete("spoken");
 /** Light the word at `index` of `text`, wherever the page shows that text. No element changes, so a redraw is harmless. */
 function light(text, index) {
   const length = /^\S*/.exec(text.slice(index))[0].length;
-  const ranges = [...document.querySelectorAll("p, li, h2, h3, .idea, .names button, .game")].flatMap((element) => {
+  const ranges = [...document.querySelectorAll("p, li, h2, h3, .idea, .game")].flatMap((element) => {
     const at = element.textContent.toLowerCase().lastIndexOf(text.toLowerCase());
     return at < 0 ? [] : [rangeIn(element, at + index, at + index + length)];
   });

@@ -108,7 +108,8 @@ function question(scene, picked) {
   if (waiting.kind === "computer") return { prompt: [view.phase === "race" ? "Who will be quickest" : `${players[view.dealer].name} is dealing`, dots()] };
   if (!picked.race) return { prompt: `${count(view.stack + 1, "card")} to go.`, go: bigButton("Ready!", startRace) };
   if (!scene.screen.alone && (!picked.race.shown || picked.race.sent || !picked.race.seats.length)) return apart(scene, picked.race);
-  return { prompt: picked.race.naming === undefined ? `${callOf(scene).text} Slap if your card is ${view.colour}.` : "What is your picture called?" };
+  if (picked.race.naming !== undefined) return { prompt: "What is your picture called?" };
+  return { prompt: `${callOf(scene).text} Slap if your card is ${view.colour}.`, how: "Tap the hand to slap, or the cross if it is not yours." };
 }
 
 export const keys = "Keys: each player's slap key is shown beside their card. Then 1, 2 or 3 names the picture.";
@@ -119,12 +120,13 @@ export const standing = (scene, seat) => `${scene.view.scores[seat]} won${isActi
 export function draw(scene, picked) {
   if (isOver(scene)) return { stage: h("div.panel.stack.centred.last-call", lastRound(scene), finale(scene)) };
   const showing = picked.race?.shown || (scene.waiting.kind === "computer" && scene.view.phase === "race");
-  const { go, ...asked } = question(scene, picked);
+  const { go, how = go && "Tap the triangle.", ...asked } = question(scene, picked);
+  const isNew = scene.turns.filter(({ kind }) => kind === "call").length <= 2;
   // One person alone finds each next button under the same finger.
   const alone = Object.keys(scene.race.keys).length === 1;
   return {
     stage: showing ? calledCard(scene, picked.race) : lastRound(scene),
-    hand: racers(scene, picked, alone && go),
+    hand: [racers(scene, picked, alone && go), isNew && how && h("span", { hidden: true, "data-say": how })],
     offers: !alone && go,
     ...asked,
   };

@@ -24,7 +24,7 @@ function discreet(text) {
 
 function instructions() {
   const [desk, stage] = [sayings($("desk")), sayings($("stage"))];
-  return desk.length ? desk : [...stage, discreet($("prompt").textContent), ...sayings($("offers"))];
+  return desk.length ? desk : [...stage, discreet($("prompt").textContent), ...sayings($("offers")), ...sayings($("hand"))];
 }
 
 /** Say what the screen asks, once for each thing that it asks. */

@@ -1,6 +1,6 @@
 // Each person's place in Pizza!: their card, the slap, and then the naming.
 import { button, h, icon } from "../../dom.js";
-import { say, speak } from "../../voice.js";
+import { speak } from "../../voice.js";
 import { cardBack, cardFace } from "../../table/cards.js";
 import { cardOf } from "./race.js";
 import { game } from "../../table/session.js";
@@ -45,8 +45,7 @@ function namingAloud(race, { card, names }) {
     instead: button("I said it aloud", () => name(race, card.name), { picture: "aloud" }),
   });
   box.querySelector(".stack")?.append(keep);
-  // After the question, which the table is about to ask.
-  queueMicrotask(() => say(prefersTalking() ? box.dataset.say : ["Is it", ...names]));
+  if (!prefersTalking()) box.dataset.say = `Is it ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(names)}?`;
   return box;
 }
 
