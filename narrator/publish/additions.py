@@ -105,9 +105,12 @@ class BookFolder:
                 raise UserError(f"A book has room for {MAX_ENDINGS} endings. Take one out first.")
             additions.endings = [*others, ending]
 
-    def remove_ending(self, words: Words) -> None:
+    def remove_ending(self, words: Words, *, in_story: bool) -> None:
+        """With its tidying and its recording, unless the same words are also `in_story`."""
         with self._changed() as additions:
             additions.endings = [each for each in additions.endings if each.piece != words.piece]
+            if in_story:
+                return
             additions.tidied = [each for each in additions.tidied if each.piece != words.piece]
             self._drop(additions, [each for each in additions.recordings if each.piece == words.piece])
 

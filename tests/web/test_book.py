@@ -73,6 +73,15 @@ def test_anybody_has_an_ending_judged_and_kept_but_only_after_the_game(client, e
     assert book(game).count(endings["sad"]) == 1
 
 
+def test_taking_an_ending_out_leaves_the_recording_of_a_turn_with_the_same_words(client):
+    game = finished(client, keep_recordings=True)
+    for text in (game.told[-1], "and that was that."):
+        add(game, "endings", card="happy", text=text).raise_for_status()
+        record(game, text).raise_for_status()
+        add(game, "endings/remove", told=text).raise_for_status()
+    assert stored().count(".ogg") == book(game).count("<audio") == 1
+
+
 def test_no_recording_is_kept_unless_the_family_chose(client):
     game = finished(client)
     assert record(game, game.told[0]).status_code == 400

@@ -141,7 +141,9 @@ def keep_ending(request: Ending, at: AtTable) -> Json:
 
 @router.post("/api/games/{key}/book/endings/remove")
 def remove_ending(request: Piece, at: AtTable) -> Json:
-    at.game.book.remove_ending(Words(game=_finished(at)[0], seat=request.seat, told=request.told))
+    number, game = _finished(at)
+    words = Words(game=number, seat=request.seat, told=request.told)
+    at.game.book.remove_ending(words, in_story=words in _pieces(number, game, Additions()))
     return {}
 
 

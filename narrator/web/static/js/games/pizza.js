@@ -10,6 +10,9 @@ import { Race } from "./pizza/race.js";
 import { racers } from "./pizza/racers.js";
 import { game, isOver, moves, send } from "../table/session.js";
 
+/** The version of the game at which each spoken instruction was first given. Once is enough. */
+const explained = {};
+
 const callOf = (scene) => scene.turns.findLast(({ kind }) => kind === "call");
 
 function showCall() {
@@ -121,12 +124,12 @@ export function draw(scene, picked) {
   if (isOver(scene)) return { stage: h("div.panel.stack.centred.last-call", lastRound(scene), finale(scene)) };
   const showing = picked.race?.shown || (scene.waiting.kind === "computer" && scene.view.phase === "race");
   const { go, how = go && "Tap the triangle.", ...asked } = question(scene, picked);
-  const isNew = scene.turns.filter(({ kind }) => kind === "call").length <= 2;
+  const isNew = how && (explained[how] ??= scene.version) === scene.version;
   // One person alone finds each next button under the same finger.
   const alone = Object.keys(scene.race.keys).length === 1;
   return {
     stage: showing ? calledCard(scene, picked.race) : lastRound(scene),
-    hand: [racers(scene, picked, alone && go), isNew && how && h("span", { hidden: true, "data-say": how })],
+    hand: [racers(scene, picked, alone && go), isNew && h("span", { hidden: true, "data-say": how })],
     offers: !alone && go,
     ...asked,
   };

@@ -46,6 +46,7 @@ export function talkButton({ label = "Talk", again = "Say it again", invite = "T
 
   function show(message, failed) {
     status.textContent = failed ? `${message} ${otherwise}`.trim() : message;
+    box.classList.toggle("failed", Boolean(failed));
     if (failed) fill(others, instead);
     return status.textContent;
   }
