@@ -1,4 +1,4 @@
-"""Whole games on real models. docs/models.md and docs/servers.md say how to run these."""
+"""Whole games on real models. docs/development.md says how to run these."""
 
 import json
 import os
