@@ -23,6 +23,7 @@ from rules import Mood
 _WIDTH = 8  # more drafts make more sense, and take longer
 _TEMPERATURE = 0.5
 _ATTEMPTS = 3
+_URGE = 3.0  # more with each attempt
 _ASIDE_CHANCE = 0.3  # asides were rare in training, so the model understates them
 _TITLE_TOKENS = 16
 _ROOM = 900  # tokens of script; the rest of the model's cache is for the drafts
@@ -35,7 +36,9 @@ class Continuing:
 
     def turns(self, brief: Brief, count: int) -> list[tuple[str, bool]]:
         """Passing turns, best first, and whether any of their words were forced."""
-        batches = (self._ranked(replace(brief, seed=brief.seed + 7919 * n)) for n in range(_ATTEMPTS))
+        batches = (
+            self._ranked(replace(brief, seed=brief.seed + 7919 * n, urge=_URGE * n)) for n in range(_ATTEMPTS)
+        )
         if brief.ending:
             told = self._ending(chain.from_iterable(batches), brief.ending, brief.so_far.text)
         else:
@@ -43,7 +46,8 @@ class Continuing:
         if told:
             return [(text, False) for text in told]
         plain = self._ranked(replace(brief, cards=(), shape="sentence"))
-        return list(islice(((turn, True) for text in plain if (turn := repaired(text, brief))), count))
+        turns = (repaired(split_sentences(text)[0][0], brief) for text in plain)
+        return [(turn, True) for turn in islice(filter(None, turns), count)]
 
     def _ranked(self, brief: Brief) -> Iterator[str]:
         """Reading for harm is slow, so it waits until a draft is wanted."""

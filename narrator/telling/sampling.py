@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from narrator.english import begins_familiar
+from narrator.english import begins_familiar, missing_from
 from narrator.models import Draft, Drafts
 from narrator.telling.brief import Brief
 from narrator.telling.checks import length_fault, repeats, word_fault
@@ -76,15 +76,23 @@ def _next_token(
     is_done: Callable[[str], bool],
     noise: NDArray[np.float64],
 ) -> int | None:
-    likely = np.argpartition(-draft.scores, _LIKELY)[:_LIKELY]
-    likely = likely[np.argsort(-draft.scores[likely])]
-    scores = draft.scores[likely]
+    every = draft.scores
+    if brief.urge:
+        every = every.copy()
+        for card in missing_from(text, brief.cards):
+            every[drafts.tokens(f" {card.name}")[0]] += brief.urge
+    likely = np.argpartition(-every, _LIKELY)[:_LIKELY]
+    likely = likely[np.argsort(-every[likely])]
+    scores = every[likely]
     for place in np.argsort(-(scores + noise)):
         if scores[place] > scores[0] - _FAR_FETCHED:
             piece = drafts.spell(int(likely[place]))
             if is_done(text.strip()) if piece == STOP else _may_follow(text, piece, brief):
                 return int(likely[place])
-    return None
+    # However much the model would like to write Nibbles, the child's hamster is Nibbels.
+    start = _last_word(text, brief)[0]
+    names = sorted(name for name in brief.names if start and name.startswith(start) and name != start)
+    return drafts.tokens(names[0].removeprefix(start))[0] if names and start not in brief.names else None
 
 
 def _may_follow(text: str, piece: str, brief: Brief) -> bool:

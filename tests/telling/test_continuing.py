@@ -17,6 +17,10 @@ from training.storyteller.games import Game, Turn
 _TOKEN = re.compile(r" ?\w+|[^ ]")
 PLOT = "Nora the duck wants a swim, but the pond is frozen."
 GOOD = "a gold key. She picked it up because"
+LONG = (
+    " It sat on the ice and it would not get off at all."
+    " She gave it one hard push with her left foot and then one more with her right."
+)
 
 
 class ByHeart(Model):
@@ -26,6 +30,7 @@ class ByHeart(Model):
 
     def __init__(self, *turns, plots=(PLOT,), others=()):
         super().__init__("by heart")
+        self.unlikely = {}
         self.vocabulary = [f"#{n}" for n in range(20)]
         self.turns, self.plots, self.others, self.scripts = turns, list(plots), dict(others), []
 
@@ -45,6 +50,8 @@ class ByHeart(Model):
         for rank, line in reversed(list(enumerate(self.lines))):
             if tuple(line[: len(said)]) == said and len(line) > len(said):
                 scores[line[len(said)]] = -0.1 - 0.01 * rank
+        if said in self.unlikely:
+            scores[self.unlikely[said]] = -6
         return Draft(scores, said, np.array([" odd" in map(self.spell, said)], np.float32))
 
     def extend(self, steps):
@@ -59,6 +66,7 @@ class ByHeart(Model):
             lines = [self.others[parts[-1]]] if parts[-1] in self.others else self.turns
         self.lines = [self.tokens(f" {line}\n") for line in lines]
         self.tokens(" aside")
+        self.tokens(" key")
         self.root = self.draft(())
         yield self
 
@@ -118,9 +126,30 @@ def test_the_ending_told_is_one_that_suits_its_card_and_settles_the_want(story):
 
 
 def test_a_card_that_never_comes_is_forced_and_marked(story, cards, brief):
-    told = Storyteller(ByHeart("a big frog.")).tell(story, [cards["key"]])
+    told = Storyteller(ByHeart(f"a big frog.{LONG}")).tell(story, [cards["key"]])
     assert (told.source, fault(told.text, brief("key"))) == ("repaired", None)
     assert told.text.startswith("a big frog.")
+
+
+def test_a_card_that_the_model_thinks_unlikely_is_urged_on_it(story, cards):
+    model = ByHeart("a gold frog. She picked it up because", GOOD)
+    model.unlikely = {tuple(model.tokens(" a gold")): model.tokens(" key")[0]}
+    told = Storyteller(model).tell(story, [cards["key"]])
+    assert (told.text, told.source) == (GOOD, "model")
+
+
+def test_a_name_is_finished_as_the_child_spelt_it(cards):
+    class InPieces(ByHeart):
+        def tokens(self, text):
+            return [
+                token for part in re.split("(?<=Nib)", text) for token in super(InPieces, self).tokens(part)
+            ]
+
+    line = "ran. {} found a key. He picked it up because"
+    model = InPieces(line.format("Nibbles"), line.format("Nibbels"), plots=["same"])
+    model.unlikely = {tuple(model.tokens(" ran. Nib")): model.tokens("bels")[0]}
+    told = Storyteller(model).tell(["a hamster calld nibbels"], [cards["key"]])
+    assert (told.text, told.source) == (line.format("Nibbels"), "model")
 
 
 def test_a_model_with_nothing_to_say_gives_a_marked_stock_line(story, cards):
