@@ -80,6 +80,10 @@ class Ending:
                 return own.strip('.,!?"“”')
         return ""
 
+    def as_written(self, word: str) -> str:
+        pairs = zip(self.written.split(), self.mended.split(), strict=False)
+        return next((own.strip('.,!?"“”') for own, mended in pairs if words(mended) == [word]), word)
+
     def feeling(self, mood: Label | None) -> Feeling:
         if self.sign_of(mood):
             return "shown"
@@ -112,6 +116,12 @@ class Ending:
         story = set(words(self.story))
         same_writer = not (_WRITER.isdisjoint(story) or _WRITER.isdisjoint(self.words))
         return self.shares_words or same_writer or not _OTHERS.isdisjoint(self.words)
+
+    @property
+    def is_general(self) -> bool:
+        """It would go with any story: a stock phrase, or a few words about "them"."""
+        is_slight = self.points_back and sum(bool(_topic([word])) for word in self.words) < 3
+        return not self.shares_words and (bool(self.stock_phrase) or is_slight)
 
     @property
     def turns_to_the_writer(self) -> bool:

@@ -1,5 +1,6 @@
 """What a child reads: why the verdict, one true piece of praise, and the one step that is most needed."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
@@ -33,6 +34,9 @@ _WORDINGS: dict[str, Any] = tomllib.loads((files("narrator.judging") / "feedback
 _SOUNDS = {"surprise": "like a surprise"}
 _EXTRAS: tuple[NextStep, ...] = ("reaction", "speech", "senses")
 _MOST_GAINS = 2
+_LOOSE_ENDS = re.compile(r"^and | and(?: then)?$")
+_NEARLY = 0.2
+_ROOM_TO_SHOW = 15
 
 
 class Wording:
@@ -46,6 +50,7 @@ class Wording:
             "card_name": card,
             "hero": ending.hero,
             "who": ending.hero or "your character",
+            "whom": ending.hero or "its characters",
         }
         self._values["idea"] = self("idea", card)
 
@@ -66,7 +71,8 @@ def advised(
     verdict: Verdict, ending: Ending, level: Level, words: Sequence[Card], earlier: Verdict | None, cut: bool
 ) -> Verdict:
     """The verdict with its findings and wording. `cut` says that `ending` is the end of a longer text."""
-    say = Wording(level, verdict.card, ending, verdict.quote)
+    quote = verdict.quote if verdict.flaw else _LOOSE_ENDS.sub("", verdict.quote) or verdict.quote
+    say = Wording(level, verdict.card, ending, quote)
     verdict = verdict.model_copy(
         update={"feeling": ending.feeling(verdict.mood), "words_used": ending.uses(words)}
     )
@@ -140,7 +146,8 @@ def _steps(
         yield "finish", say("tip", verdict.flaw)
     if verdict.belongs is False:
         yield "link", say("tip", "link")
-    if verdict.verdict == "unsure" and verdict.mood == card and not ending.stock_phrase:
+    is_near = verdict.mood == card or (verdict.mood != "none" and verdict.confidence >= _NEARLY)
+    if verdict.verdict == "unsure" and is_near and not ending.stock_phrase:
         yield "mood", say("tip", "stronger_surprise" if card == "surprise" else "stronger")
     if verdict.verdict != "match" and verdict.mood != card:
         yield "mood", say("tip", "mood")
@@ -158,7 +165,8 @@ def _steps(
         yield "words", say("tip", "words", unused=_quoted(words[len(ending.written) % len(words)].name))
     if ending.runs_on:
         yield "stops", say("tip", "stops")
-    for extra in _EXTRAS:
+    # A long ending that shows its feeling has a reaction of some kind, whatever its words.
+    for extra in _EXTRAS[verdict.feeling == "shown" and len(ending.words) >= _ROOM_TO_SHOW :]:
         if not ending.has(extra):
             yield extra, say("tip", extra)
     yield "another", say("tip", "another")
@@ -192,7 +200,7 @@ def _gains(earlier: Verdict, now: Verdict, ending: Ending, say: Wording) -> Iter
 def _named(ending: Ending, card: Mood) -> str:
     """The child's name for the card's feeling."""
     names = [name for name, meant in ending.named.items() if meant and FEELING_NAMES[name] == card]
-    return _quoted(names[-1]) if names else ""
+    return _quoted(ending.as_written(names[-1])) if names else ""
 
 
 def _quoted(words: str) -> str:

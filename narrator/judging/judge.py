@@ -74,12 +74,13 @@ class Judge:
             raise UserError(f"There is no End card called {card!r}. Choose happy, sad, scary or surprise.")
         if level not in get_args(Level):
             raise UserError(f"There is no level called {level!r}. Choose early, middle or fluent.")
-        return self.reworded(self._read(text, story)[card], text, story, level, words, earlier)
+        return self.reworded(self._read(text, story, findings=True)[card], text, story, level, words, earlier)
 
     def check_every_card(self, text: str, story: str = "") -> dict[Mood, Verdict]:
-        """The verdict for each of the four cards, for the cost of one."""
+        """The verdict for each of the four cards, for the cost of one. It may leave `settles` untold."""
         return {
-            card: self.reworded(verdict, text, story) for card, verdict in self._read(text, story).items()
+            card: self.reworded(verdict, text, story)
+            for card, verdict in self._read(text, story, findings=False).items()
         }
 
     def reworded(
@@ -116,13 +117,13 @@ class Judge:
         story = f"{_tidy(story)} {before}".strip()[-_STORY_LETTERS:]
         return Ending(ending, _mended(ending), story), before
 
-    def _read(self, text: str, story: str) -> dict[Mood, Verdict]:
+    def _read(self, text: str, story: str, *, findings: bool) -> dict[Mood, Verdict]:
         """Verdicts that still lack their wording."""
         ending, before = self._cut(text, story)
         if guards.refusal(_tidy(text), ending.mended):
             return {card: self._not_judged(card) for card in MOODS}
         try:
-            reading = self._reader.read(ending.written, ending.story)
+            reading = self._reader.read(ending.written, ending.story, findings)
         except ModelError as error:
             return {card: self._not_judged(card, error) for card in MOODS}
         flaw = guards.flaw(ending.written, ending.mended, story) or _true_flaw(reading.flaw, ending)
@@ -131,6 +132,8 @@ class Judge:
         settles = reading.settles if _tidy(story) and (reading.settles or not before) else None
         if belongs is False:
             settles = False
+        elif settles and ending.stock_phrase and ending.is_general:
+            settles = None
         return {
             card: self._verdict(card, fit, ending, flaw, belongs, settles)
             for card, fit in reading.cards.items()
@@ -181,7 +184,9 @@ class Judge:
 
 
 def _true_flaw(flaw: Flaw | None, ending: Ending) -> Flaw | None:
-    """A model's guess that a text only announces its mood stands if the words bear it out."""
+    """A model's guess that a text is no ending stands only if the words bear it out."""
+    if flaw == "nonsense" and (ending.shares_words or ending.named):
+        return None
     if flaw != "announces":
         return flaw
     if not _ABOUT_WRITING.isdisjoint(ending.words):
@@ -190,8 +195,10 @@ def _true_flaw(flaw: Flaw | None, ending: Ending) -> Flaw | None:
 
 
 def _belongs(found: bool | None, ending: Ending) -> bool | None:
-    if ending.stock_phrase and not ending.shares_words:
-        return None  # it would go with any story
+    if ending.is_general and (ending.stock_phrase or not found):
+        return None
+    if found is False and ending.hero.lower() in ending.words:
+        return None
     if found is not None:
         return found
     return True if ending.shares_words else False if ending.turns_to_the_writer else None

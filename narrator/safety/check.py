@@ -12,8 +12,8 @@ from narrator.text import one_line
 
 # Chosen on benchmarks/data/safety-tune.tsv and private-tune.tsv.
 UNSUITABLE_FROM = 0.5
-PRIVATE_FROM = 0.6
-PRIVATE_WITH_SIGNS_FROM = 0.4
+PRIVATE_FROM = 0.7
+PRIVATE_WITH_SIGNS_FROM = 0.5
 _PASSAGE_WORDS = 30
 OWN_LIFE = re.compile(
     r"\b(?:i|im|ive|me|mi|my|myself|mine|we|us|our|home|(?:step)?(?:m[uoa]m|dad)\w*|uncle|aunt\w*)\b",

@@ -50,6 +50,7 @@ def test_with_no_story_nothing_is_said_about_one():
         ('Wren grinned. "There you are!"', "senses"),
         ("Wren heard it bleat, and she grinned and said hello", "another"),
         ("wren found the lamb and " + "they went on and " * 6 + "got home", "stops"),
+        ("Wren put the lamb by the stove, and it slept on her coat, and she sat by it till dawn.", "speech"),
     ],
 )
 def test_a_tip_asks_for_nothing_that_is_already_there(text, step):

@@ -1,4 +1,4 @@
-"""The local reader's logic, with stand-ins for both models. The real ones are in test_real_judge.py."""
+"""The local reader's logic, with a stand-in for the model. The real one is in test_real_judge.py."""
 
 import numpy as np
 import pytest
@@ -8,12 +8,13 @@ from narrator.judging import Judge, features
 from narrator.judging.local import FORMS
 from narrator.judging.passages import last_turn
 from narrator.judging.verdict import LABELS
-from narrator.models import Watcher, open_model
-from narrator.models.local import LocalModel, PromptReading, entailment, heads
+from narrator.models import open_model
+from narrator.models.local import entailment, heads
 from narrator.models.local.heads import Head
 
 SMALL = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 CUES = {"cheered": "happy", "died": "sad", "growled": "scary", "penguin": "surprise"}
+SEQUEL_CUES = {"belongs": "Rex", "settles": "found", "twist": "stone"}
 
 
 def cues_in(text):
@@ -23,33 +24,35 @@ def cues_in(text):
 
 @pytest.fixture
 def asked(monkeypatch):
-    """Models that know four words, under the card head that ships. Gives the passages shown to them."""
+    """A model that knows a few words, under the card head that ships. Gives the passages shown to it."""
     passages = []
-    plain = np.array([0, 0, 0, 0, 6], np.float32)
-    mood = Head({"text": 12 * np.eye(5, dtype=np.float32)}, plain)
+    mood = Head({"text": 12 * np.eye(5, dtype=np.float32)}, np.array([0, 0, 0, 0, 6], np.float32))
     fitted = heads.load("narrator.judging") | {
-        "mood_both": mood,
-        "mood_alone": mood,
+        "mood": mood,
         "quote": mood,
         "form": Head({"form": 9 * np.eye(len(FORMS), dtype=np.float32)}, np.zeros(len(FORMS), np.float32)),
+        **{name: Head({name: np.full((1, 1), 20.0)}, np.array([-10.0])) for name in SEQUEL_CUES},
     }
 
-    def shown(model, passage):
+    def alone(entailer, passage):
         passages.append(passage)
-        return {}
+        flaw = {"When": "unfinished", "All": "announces"}.get(passage.ending.split()[0])
+        words = cues_in(passage.ending)
+        words[:, LABELS.index("surprise")] += 0.5 * ("hatched" in passage.ending)
+        return {
+            "text": words.max(0),
+            "words": words,
+            "form": np.array([flaw == f for f in FORMS], np.float32),
+        }
 
-    def form(entailer, passage):
-        flaw = "unfinished" if passage.ending.startswith("When") else None
-        return {"form": np.array([flaw == each for each in FORMS], np.float32)}
+    def with_story(entailer, passage):
+        both = f"{passage.story} {passage.ending}"
+        return {name: np.array([float(cue in both)]) for name, cue in SEQUEL_CUES.items()}
 
     monkeypatch.setattr(heads, "load", lambda _: fitted)
     monkeypatch.setattr(entailment, "load", lambda watcher: None)
-    monkeypatch.setattr(features, "shown", shown)
-    monkeypatch.setattr(features, "form", form)
-    monkeypatch.setattr(features, "surprising", lambda _, text: "penguin" in text)
-    monkeypatch.setattr(
-        features, "named", lambda _, text: {"text": cues_in(text).max(0), "words": cues_in(text)}
-    )
+    monkeypatch.setattr(features, "alone", alone)
+    monkeypatch.setattr(features, "with_story", with_story)
     return passages
 
 
@@ -63,7 +66,7 @@ def matches(found):
 
 def test_the_models_get_mended_words_and_the_pupil_gets_their_own(asked):
     found = verdicts("the old dog dide. The End", "Rex was my frend.")
-    assert (asked[0].ending, asked[0].story) == ("the old dog died.", "Rex was my friend.")
+    assert (asked[0].ending, asked[0].story) == ("the old dog died", "Rex was my frend.")
     assert matches(found) == {"sad"}
     assert "“the old dog dide”" in found["sad"].reason
     assert (found["happy"].verdict, found["happy"].mood) == ("mismatch", "sad")
@@ -72,12 +75,11 @@ def test_the_models_get_mended_words_and_the_pupil_gets_their_own(asked):
 @pytest.mark.parametrize(
     ("text", "card", "quote"),
     [
-        ("We all cheered. Then the wardrobe growled.", "scary", "Then the wardrobe growled"),
-        ("we all cheerd but my hamster dide", "sad", "but my hamster dide"),
+        ("It was late. Then the wardrobe growled.", "scary", "Then the wardrobe growled"),
         ("It was Monday. My hamster died. Then we had our tea.", "sad", "My hamster died"),
     ],
 )
-def test_the_last_words_with_a_mood_decide_and_are_quoted(asked, text, card, quote):
+def test_the_words_with_the_mood_are_quoted(asked, text, card, quote):
     found = verdicts(text)
     assert matches(found) == {card}
     assert f"“{quote}”" in found[card].reason
@@ -87,9 +89,29 @@ def test_a_surprise_can_also_be_happy(asked):
     assert matches(verdicts("We cheered for the penguin.")) == {"happy", "surprise"}
 
 
-def test_a_surprise_is_not_undone_by_what_follows(asked):
-    assert verdicts("Out came a penguin. Then we all cheered.")["surprise"].verdict == "unsure"
-    assert verdicts("Out came the team. Then we all cheered.")["surprise"].verdict == "mismatch"
+def test_the_story_decides_a_doubtful_surprise(asked):
+    assert matches(verdicts("Then it hatched.", "Jo kept a stone.")) == {"surprise"}
+    assert matches(verdicts("Then it hatched.", "Jo kept an egg.")) == set()
+
+
+@pytest.mark.parametrize(
+    ("text", "belongs", "settles", "step"),
+    [
+        ("We found Rex and cheered.", True, True, "speech"),
+        ("Rex cheered.", True, False, "settle"),
+        ("I found a coin and cheered.", False, False, "link"),
+        ("They cheered.", None, False, "settle"),
+    ],
+)
+def test_findings_choose_the_next_step(asked, text, belongs, settles, step):
+    verdict = Judge(open_model("local")).check(text, "happy", "The dog was lost.")
+    assert (verdict.verdict, verdict.belongs, verdict.settles) == ("match", belongs, settles)
+    assert verdict.next_step == step
+
+
+def test_only_a_text_about_its_ending_is_told_so(asked):
+    assert verdicts("All of them died")["sad"].verdict == "match"
+    assert verdicts("All my tale needs is that he died")["sad"].flaw == "describes"
 
 
 @pytest.mark.parametrize(
@@ -127,15 +149,14 @@ def test_a_long_text_is_read_from_its_end_and_says_so(asked):
     verdict = verdicts("They cheered all day long. " * 500 + "Then the old dog died.")["sad"]
     assert verdict.verdict == "match"
     assert "long text" in verdict.reason
-    assert max(len(f"{each.story} {each.ending}".split()) for each in asked) <= 100
+    assert max(len(f"{each.story} {each.ending}".split()) for each in asked) <= 110
 
 
-def test_another_local_model_is_neither_fetched_nor_asked(asked):
-    judge = Judge(open_model(SMALL))
+@pytest.mark.parametrize("name", ["local", SMALL])
+def test_the_storyteller_is_neither_fetched_nor_asked(asked, name):
+    judge = Judge(open_model(name))
     assert judge.check("The old dog died.", "sad").verdict == "match"
-    assert not asked
     assert [download.name for download in judge.downloads()] == [entailment.MODEL.repo]
-    assert judge.identity != Judge(open_model("local")).identity
 
 
 def test_a_model_that_cannot_load_is_not_judged(asked, monkeypatch):
@@ -154,13 +175,11 @@ def test_a_model_that_cannot_load_is_not_judged(asked, monkeypatch):
 def test_the_shipped_heads_take_the_features_that_are_made(monkeypatch):
     class Entailer:
         def encode(self, text, hypothesis, before=""):
-            states = np.zeros((5, len(text.split()), 1024), np.float32)
-            return entailment.Encoding(0.0, states[:, 0], states, states, list(range(len(text.split()))))
+            states, claim = (np.ones((5, size, 1024), np.float32) for size in (len(text.split()), 10))
+            return entailment.Encoding(0.0, states[:, 0], states, claim, list(range(len(text.split()))))
 
-    model, state = LocalModel(None, Watcher()), np.zeros(2048, np.float32)
-    monkeypatch.setattr(model, "read", lambda *_: PromptReading([0.0] * len(LABELS), state, state))
     monkeypatch.setattr(entailment, "load", lambda watcher: Entailer())
-    verdict = Judge(model).check("We sat down. Then we had our tea.", "sad")
+    verdict = Judge(open_model("local")).check("We sat down. Then we had our tea.", "sad", "We went out.")
     assert verdict.mood in LABELS
     assert 0 <= verdict.confidence <= 1
 

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,22 +21,11 @@ from prompts import Prompt
 if TYPE_CHECKING:
     from narrator.models.local.engine import Engine
 
-__all__ = ["LocalModel", "PromptReading", "entailment", "load_runtime"]
+__all__ = ["LocalModel", "entailment", "load_runtime"]
 
 ADAPTER = Path(__file__).with_name("storyteller.safetensors")
 """What the default model learned of these games."""
 _TOP = 40  # sampling ignores the long tail of unlikely tokens
-
-
-@dataclass(frozen=True)
-class PromptReading:
-    """What the model makes of a prompt, at its last token."""
-
-    scores: list[float]
-    """The log-probability of each candidate's first token."""
-    middle: NDArray[np.float32]
-    """The hidden state two thirds of the way up."""
-    last: NDArray[np.float32]
 
 
 class LocalModel(Model):
@@ -92,13 +80,6 @@ class LocalModel(Model):
             tokens = [token for part in parts for token in engine.tokens(part)]
             self._count(len(tokens), 0)
             yield _Drafts(self, engine, Draft(engine.read(tokens, "tell", adapted=True)["scores"]))
-
-    def read(self, prompt: Prompt, start: str = "", candidates: Sequence[str] = ()) -> PromptReading:
-        """One pass over a prompt and the start of its reply, writing nothing."""
-        with self._engine() as engine:
-            results = self._read(engine, prompt, start)
-            scores = [float(results["scores"][engine.tokens(candidate)[0]]) for candidate in candidates]
-        return PromptReading(scores, results["middle"], results["last"])
 
     def _read(self, engine: "Engine", prompt: Prompt, start: str) -> dict[str, NDArray[np.float32]]:
         tokens = engine.chat_tokens(prompt, start)
