@@ -23,10 +23,17 @@ def part(found: Features, rows: Numbers) -> Features:
     return {name: values[rows] for name, values in found.items()}
 
 
-def fit(found: Features, labels: Numbers, shares: Mapping[str, float], freedom: float) -> Head:
+def fit(
+    found: Features,
+    labels: Numbers,
+    shares: Mapping[str, float],
+    freedom: float,
+    weights: Floats | None = None,
+) -> Head:
     """Ridge-penalised logistic regression, with the scaling of each feature folded into its weights.
 
-    `shares` gives each feature's part in it, whatever its width. Every label weighs the same in all.
+    `shares` gives each feature's part in it, whatever its width. Without the rows' `weights`, every
+    label weighs the same in all.
     """
     means = {name: found[name].mean(axis=0) for name in shares}
     scales = {
@@ -34,10 +41,11 @@ def fit(found: Features, labels: Numbers, shares: Mapping[str, float], freedom: 
         for name, share in shares.items()
     }
     table = np.hstack([(found[name] - means[name]) * scales[name] for name in shares]).astype(np.float32)
-    model = LogisticRegression(C=freedom, max_iter=500, class_weight="balanced").fit(table, labels)
+    model = LogisticRegression(C=freedom, max_iter=500, class_weight="balanced" if weights is None else None)
+    model.fit(table, labels, weights)
     blocks = np.split(model.coef_.T, np.cumsum([len(scale) for scale in scales.values()])[:-1])
-    weights = {name: block * scales[name][:, None] for name, block in zip(shares, blocks, strict=True)}
-    return Head(weights, model.intercept_ - sum(means[name] @ weights[name] for name in shares))
+    folded = {name: block * scales[name][:, None] for name, block in zip(shares, blocks, strict=True)}
+    return Head(folded, model.intercept_ - sum(means[name] @ folded[name] for name in shares))
 
 
 def held_out(fitter: Callable[[Numbers], Head], found: Features, groups: Sequence[str]) -> Floats:

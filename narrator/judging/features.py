@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from narrator.english import corrected_text
+from narrator.judging.craft import FEELING_NAMES, Ending
 from narrator.judging.passages import first_and_last, last_turn, left_open, without_sign_off
 from narrator.models.local.entailment import LAYER_12, LAYER_15, LAYER_18, LAYER_21, Entailer
 from narrator.models.local.heads import Features, Floats
+from rules import MOODS
 
-# The heads must be fitted again after any change to this file.
+# The heads must be fitted again after any change to this file, or to the names of feelings in craft.toml.
 ENDING_WORDS = 60
 _STORY_WORDS = 50
 _OPENING_WORDS = 16
@@ -42,7 +44,9 @@ def alone(entailer: Entailer, passage: Passage) -> Features:
     """One pass over the ending, which the story's own mood cannot colour. `words` has a row for each word."""
     found = entailer.encode(passage.ending, _CLAIM, passage.opening)
     words = _by_word(found.text[LAYER_18], found.word_of, len(passage.ending.split()))
+    named = {FEELING_NAMES[name] for name, meant in Ending(*[passage.ending] * 2, "").named.items() if meant}
     return {
+        "named": np.array([mood in named for mood in MOODS], np.float32),
         "moods": found.hypothesis[[LAYER_15, LAYER_18, LAYER_21]][:, _MOOD_TOKENS].ravel(),
         "claim": found.hypothesis[LAYER_18].mean(axis=0),
         "text": words.mean(axis=0),

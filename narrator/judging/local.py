@@ -45,16 +45,20 @@ class LocalReader:
         passage, fitted = Passage.of(ending, story), heads.load(_PACKAGE)
         entailer = entailment.load(self._watcher)
         found = features.alone(entailer, passage)
-        scores, belongs, settles = fitted["mood"].scores(found), None, None
+        scores, each_mood = fitted["mood"].scores(found), fitted["each_mood"].scores(found)
+        belongs = settles = None
         # Whether a thing is a surprise depends on what came before it.
         in_doubt = _DOUBT < softmax(scores)[_SURPRISE] < 1 - _DOUBT
         if passage.story and (findings or in_doubt):
             sequel = features.with_story(entailer, passage)
-            scores[_SURPRISE] += in_doubt * _STORY_WEIGHT * fitted["twist"].scores(sequel)[0]
+            # It can only add: a character may be surprised by a thing that is no twist.
+            twist = in_doubt * _STORY_WEIGHT * max(fitted["twist"].scores(sequel)[0], 0)
+            scores[_SURPRISE] += twist
+            each_mood[_SURPRISE] += twist
             belongs = _finding(fitted["belongs"].chance(sequel), *_BELONGS)
             settles = _finding(fitted["settles"].chance(sequel), *_SETTLES)
         chances = softmax(scores)
-        fits = sigmoid(fitted["card"].scores(card_features(chances)))[:, 0]
+        fits = sigmoid(fitted["card"].scores(card_features(chances, each_mood)))[:, 0]
         mood = LABELS[int(chances.argmax())]
         weights = fitted["quote"].scores({"text": found["words"]})
         cards = {}
@@ -66,13 +70,13 @@ class LocalReader:
         return Reading(cards, flaw_in(fitted["form"].scores(found)), belongs, settles)
 
 
-def card_features(chances: Floats) -> Features:
-    """A row for each card: a surprise goes with any mood, so each is also weighed without that rival."""
+def card_features(chances: Floats, each_mood: Floats) -> Features:
+    """A row for each card: its mood against the rest, against all but a surprise, and with no rival."""
     chances = np.maximum(chances, 1e-6)
     own, surprise = chances[: len(MOODS)], np.arange(len(MOODS)) == _SURPRISE
     rivals = np.maximum(chances.sum() - own, 1e-6)
     true_rivals = np.where(surprise, chances[_NONE], np.maximum(rivals - chances[_SURPRISE], 1e-6))
-    columns = [np.log(own / rivals), np.log(own / true_rivals), surprise]
+    columns = [np.log(own / rivals), np.log(own / true_rivals), each_mood, surprise]
     return {"card": np.stack(columns, axis=1).astype(np.float32)}
 
 

@@ -29,6 +29,7 @@ def asked(monkeypatch):
     mood = Head({"text": 12 * np.eye(5, dtype=np.float32)}, np.array([0, 0, 0, 0, 6], np.float32))
     fitted = heads.load("narrator.judging") | {
         "mood": mood,
+        "each_mood": Head({"text": 8 * np.eye(5, 4, dtype=np.float32)}, np.full(4, -5, np.float32)),
         "quote": mood,
         "form": Head({"form": 9 * np.eye(len(FORMS), dtype=np.float32)}, np.zeros(len(FORMS), np.float32)),
         **{name: Head({name: np.full((1, 1), 20.0)}, np.array([-10.0])) for name in SEQUEL_CUES},

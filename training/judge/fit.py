@@ -31,7 +31,7 @@ from training.judge.corpora import Row, alm, written
 from training.states import keep_states_in
 
 # Each feature's share in a head.
-MOOD = {"moods": 1.3, "claim": 0.4, "text": 0.6, "wording": 0.6, "closing": 0.4}
+MOOD = {"named": 0.3, "moods": 1.3, "claim": 0.4, "text": 0.6, "wording": 0.6, "closing": 0.4}
 SEQUEL = {"sequel": 1.0, "story": 0.5, "summary": 0.7, "echo": 0.3}
 FORM = {"wording": 1.0, "text": 1.0, "last_word": 1.0}
 MOOD_FREEDOM, FREEDOM = 2.0, 10.0
@@ -60,7 +60,13 @@ def mood_rows(corpora: Path) -> list[Row]:
         if len(row["text"].split()) <= MOST_WORDS and seen[row["label"]] < MOST_OF_A_LABEL:
             seen[row["label"]] += 1
             rows.append({**row, "source": "Alm", "group": row["tale"]})
-    return rows
+    # Surprise is the rarest mood in the tales, so the less certain labels are taken too.
+    rare = (row for row in alm(corpora, "agreed", "fit") if row["label"] == "surprise")
+    return rows + [
+        {**row, "source": "Alm, agreed", "group": row["tale"]}
+        for row in rare
+        if len(row["text"].split()) <= MOST_WORDS
+    ]
 
 
 def story_rows() -> list[Row]:
@@ -80,7 +86,9 @@ def form_rows(endings: list[Row]) -> list[Row]:
     rows = [{**row, "group": row["text"]} for row in written("forms")]
     rows += [{**row, "form": "ending"} for row in endings if row["label"] != "none"]
     chance = random.Random(0)
-    for row in chance.sample([row for row in endings if row["source"] == "endings"], CUT_SHORT):
+    for row in chance.sample(
+        [row for row in endings if row["source"] == "endings" and row["kind"] != "felt"], CUT_SHORT
+    ):
         words = row["text"].split()
         # Only after these words is a cut sure to leave a fragment.
         if cuts := [place for place in range(3, len(words)) if _NEEDS_MORE.fullmatch(words[place - 1])]:
@@ -97,9 +105,18 @@ def fit_moods(rows: list[Row], found: Features) -> dict[str, Head]:
     def fitter(seen: Numbers) -> Head:
         return fit(part(found, seen), labels[seen], MOOD, MOOD_FREEDOM)
 
-    chances = softmax(held_out(fitter, found, groups))
-    cards = np.concatenate([local.card_features(each)["card"] for each in chances])
-    model = LogisticRegression(max_iter=500).fit(cards, fits.ravel())
+    def each_fitter(seen: Numbers) -> Head:
+        """A yes or no for each card, so that two moods need not compete."""
+        each = [fit(part(found, seen), own[seen], MOOD, MOOD_FREEDOM, weights[seen] ** 2) for own in fits.T]
+        joined = {name: np.hstack([head.weights[name] for head in each]) for name in MOOD}
+        return Head(joined, np.concatenate([head.bias for head in each]))
+
+    weights = fits.sum(axis=1).clip(1).astype(np.float32)  # endings with two moods are few
+    chances, each_mood = softmax(held_out(fitter, found, groups)), held_out(each_fitter, found, groups)
+    cards = np.concatenate(
+        [local.card_features(*each)["card"] for each in zip(chances, each_mood, strict=True)]
+    )
+    model = LogisticRegression(max_iter=500).fit(cards, fits.ravel(), weights.repeat(len(MOODS)))
     fitting = model.predict_proba(cards)[:, 1].reshape(fits.shape)
     calls = np.array(
         [
@@ -119,6 +136,7 @@ def fit_moods(rows: list[Row], found: Features) -> dict[str, Head]:
         )
     return {
         "mood": fitter(everything),
+        "each_mood": each_fitter(everything),
         "card": Head({"card": model.coef_.T}, model.intercept_),
         # Fitted on the mean of the words' states, so each word's own state gives its share of the score.
         "quote": fit(found, labels, {"text": 1.0}, 5.0),
@@ -154,7 +172,9 @@ def fit_forms(rows: list[Row], found: Features) -> Head:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpora", type=Path, required=True, help="holds alm_unanimous.jsonl")
+    parser.add_argument(
+        "--corpora", type=Path, required=True, help="holds alm_unanimous and alm_agreed.jsonl"
+    )
     parser.add_argument("--cache", type=Path, required=True, help="where the model's states are kept")
     options = parser.parse_args()
     keep_states_in(options.cache)
