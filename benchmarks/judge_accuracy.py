@@ -64,9 +64,7 @@ def report_findings(judge: Judge, rows: list[Row], out: Path | None) -> None:
         pairs = Counter((row[finding], getattr(v, finding)) for row, v in zip(rows, verdicts, strict=True))
         right = sum(count for (label, found), count in pairs.items() if label == found)
         untold = sum(count for (_, found), count in pairs.items() if found is None)
-        print(
-            f"  {finding}: right {right}, wrong {len(rows) - right - untold}, not told {untold}; {dict(pairs)}"
-        )
+        print(f"  {finding}: right {right}, wrong {len(rows) - right - untold}, not told {untold}")
     if out:
         given = ({name: row[name] for name in ("story", "text", "card", "level")} for row in rows)
         said = (verdict.model_dump(include={"verdict", "praise", "reason", "tip"}) for verdict in verdicts)

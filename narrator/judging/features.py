@@ -10,7 +10,7 @@ from narrator.judging.craft import FEELING_NAMES, Ending
 from narrator.judging.passages import first_and_last, last_turn, left_open, without_sign_off
 from narrator.models.local.entailment import LAYER_12, LAYER_15, LAYER_18, LAYER_21, Entailer
 from narrator.models.local.heads import Features, Floats
-from rules import MOODS
+from rules import MOODS, Mood
 
 # The heads must be fitted again after any change to this file, or to the names of feelings in craft.toml.
 ENDING_WORDS = 60
@@ -19,6 +19,7 @@ _OPENING_WORDS = 16
 # One claim names every mood. The state at each name holds how well the ending bears that name out.
 _CLAIM = "It is happy, sad, scary and surprising."
 _MOOD_TOKENS = [2, 4, 6, 8]
+_FEELINGS = dict(zip(MOODS, ("joy", "sadness", "fear", "surprise"), strict=True))
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,11 @@ def with_story(entailer: Entailer, passage: Passage) -> Features:
         "summary": found.summary[layers].ravel(),
         "echo": np.concatenate([echoes.mean(axis=1), echoes.max(axis=1)]),
     }
+
+
+def felt(entailer: Entailer, passage: Passage, mood: Mood) -> float:
+    """The model's own log-odds, with no head, that somebody in the ending has this feeling."""
+    return entailer.encode(passage.ending, f"The emotion is {_FEELINGS[mood]}.").entailment
 
 
 def _unit(states: Floats) -> Floats:

@@ -20,6 +20,7 @@ _WHOLE_FROM = 0.2
 _BELONGS = (0.2, 0.5)
 _SETTLES = (0.2, 0.7)
 _DOUBT, _STORY_WEIGHT = 0.05, 0.4
+_CLOSE, _FELT_WEIGHT = 1.2, 0.06
 _SURPRISE, _NONE = LABELS.index("surprise"), LABELS.index("none")
 _PACKAGE = "narrator.judging"
 
@@ -57,6 +58,13 @@ class LocalReader:
             each_mood[_SURPRISE] += twist
             belongs = _finding(fitted["belongs"].chance(sequel), *_BELONGS)
             settles = _finding(fitted["settles"].chance(sequel), *_SETTLES)
+        second, first = scores.argsort()[-2:].tolist()
+        if _NONE not in (first, second) and scores[first] - scores[second] < _CLOSE:
+            # The heads know events best. A close call is often about what a character feels.
+            one, other = (features.felt(entailer, passage, MOODS[each]) for each in (first, second))
+            shift = _FELT_WEIGHT * (one - other) * np.array([1, -1])
+            scores[[first, second]] += shift
+            each_mood[[first, second]] += shift
         chances = softmax(scores)
         fits = sigmoid(fitted["card"].scores(card_features(chances, each_mood)))[:, 0]
         mood = LABELS[int(chances.argmax())]

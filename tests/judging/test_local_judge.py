@@ -54,6 +54,7 @@ def asked(monkeypatch):
     monkeypatch.setattr(entailment, "load", lambda watcher: None)
     monkeypatch.setattr(features, "alone", alone)
     monkeypatch.setattr(features, "with_story", with_story)
+    monkeypatch.setattr(features, "felt", lambda _, passage, mood: 5.0 * (f"felt {mood}" in passage.ending))
     return passages
 
 
@@ -133,6 +134,11 @@ def test_two_rival_moods_are_no_mismatch(asked):
     found = verdicts("We cheered as he died.")
     assert "mismatch" not in (found["happy"].verdict, found["sad"].verdict)
     assert found["scary"].verdict == "mismatch"
+
+
+@pytest.mark.parametrize("mood", ["happy", "sad"])
+def test_what_is_felt_decides_a_close_call(asked, mood):
+    assert verdicts(f"We cheered as he died and felt {mood}.")["sad"].mood == mood
 
 
 def test_a_plain_statement_matches_nothing(asked):
