@@ -56,7 +56,8 @@ def length_fault(text: str, brief: Brief) -> str | None:
         return "It is too long."
     # A person's long opening does not leave the computer with no room at all, and a break-off starts afresh.
     if not text.startswith("..."):
-        lengths[0] += min(len(brief.so_far.unfinished.split()), brief.limits.left_open)
+        before = len(brief.so_far.unfinished.split())
+        lengths[0] += before if before <= brief.limits.left_open else brief.limits.left_open // 2
     room = brief.limits.sentence + sum(len(card.name.split()) - 1 for card in brief.cards)
     return "A sentence is too long." if max(lengths) > room else None
 

@@ -22,8 +22,7 @@ from rules import Mood
 
 _WIDTH = 8  # more drafts make more sense, and take longer
 _TEMPERATURE = 0.5
-_ATTEMPTS = 3
-_URGE = 3.0  # more with each attempt
+_URGES = (0.5, 3.0, 6.0)  # one for each attempt
 _ASIDE_CHANCE = 0.3  # asides were rare in training, so the model understates them
 _TITLE_TOKENS = 16
 _ROOM = 900  # tokens of script; the rest of the model's cache is for the drafts
@@ -37,7 +36,8 @@ class Continuing:
     def turns(self, brief: Brief, count: int) -> list[tuple[str, bool]]:
         """Passing turns, best first, and whether any of their words were forced."""
         batches = (
-            self._ranked(replace(brief, seed=brief.seed + 7919 * n, urge=_URGE * n)) for n in range(_ATTEMPTS)
+            self._ranked(replace(brief, seed=brief.seed + 7919 * n, urge=_URGES[n]))
+            for n in range(len(_URGES))
         )
         if brief.ending:
             told = self._ending(chain.from_iterable(batches), brief.ending, brief.so_far.text)
@@ -92,7 +92,8 @@ class Continuing:
                 aside = scores[drafts.tokens(f" {script.ASIDE}")[0]]
                 if aside > log(_ASIDE_CHANCE) and so_far.plot and so_far.may_end_in_aside:
                     return script.ASIDE
-            return _remark(drafts, brief, lambda text: bool(Plot.read(text)))
+            # Nobody is shown this line, so it need not keep to the level.
+            return _remark(drafts, replace(brief, level="fluent"), lambda text: bool(Plot.read(text)))
 
     def question(self, brief: Brief) -> str:
         with self._model.continuing([*self._script(brief), script.QUESTION]) as drafts:

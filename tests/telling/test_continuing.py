@@ -166,6 +166,17 @@ def test_the_ending_is_asked_to_settle_the_plot_as_the_child_last_left_it(story)
     assert (plot.hero, plot.want, plot.obstacle) == ("Nora the duck", "a swim", "the pond is frozen")
 
 
+def test_the_plot_may_be_longer_than_an_early_readers_sentence(story):
+    plot = "Nora the duck wants to go for a long swim, but the pond is too cold for her."
+    assert Storyteller(ByHeart(plots=[plot]), "early").follow(story).plot.sentence == plot
+
+
+def test_a_childs_long_run_on_leaves_room_to_finish_it(cards):
+    run_on = "a duck and a hen and a pig and a cow and a cat all went down to the pond so they"
+    turn = "could all have a long swim and look for the key. They dived until"
+    assert Storyteller(ByHeart(turn, plots=["same"])).tell([run_on], [cards["key"]]).text == turn
+
+
 def test_each_piece_is_read_for_the_plot_once_and_only_if_it_may_change_it(story, cards):
     model = ByHeart(GOOD)
     Storyteller(model).tell(story, [cards["key"]])
