@@ -59,6 +59,7 @@ _SOUNDS = [
         (r"th", "T"),
         (r"s?c(?=[eiy])", "s"),
         (r"(?<=[^aeioulrw])le(?=[ds]?$)(?<=...le)", "ul"),
+        (r"(?<=..[^aeioulrw])[aeio]l(?=s?$)", "ul"),  # camel and pedal end like table
         (r"^(.{1,2})ie(?=[ds]?$)", r"\1I"),
         (r"^([^aeiou]{1,3})ye?(?=d?$|ed$|ing$)", r"\1I"),
         (r"(?<![aeiou])a(?=[^aeiourwy]e[ds]?$)|ai|ay|ey$(?<=^.ey)", "A"),
@@ -75,7 +76,7 @@ _SOUNDS = [
         (r"ow|ou", "W"),
         (r"aw|au", "or"),
         (r"(?<=..[td])ed$", "id"),
-        (r"(?<=..)e(?=[ds]?$)", ""),
+        (r"(?<=..)e(?=d?$)|(?<=.[^sSCj])e(?=s$)", ""),  # silent in cakes, but said in foxes
         (r"[eiu]r", "R"),
         (r"(?<=...)a$|(?<=...)or$", "R"),
         (r"(?<=.)y", "i"),

@@ -138,3 +138,16 @@ def test_the_whole_deck_in_other_words():
 def test_word_for_word_always_passes(story):
     pictures, pieces = zip(*story, strict=True)
     assert check_retelling(" ".join(pieces), pictures, pieces).passed
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [("handle", "handel"), ("bottle", "bottel"), ("pedal", "peddle"), ("mattress", "matres")],
+)
+def test_a_weak_last_syllable_counts_however_it_is_spelt(name, written):
+    assert check_retelling(f"Then came a {written}.", cards(name)).passed
+
+
+@pytest.mark.parametrize(("name", "told"), [("princess", "prince"), ("castle", "cattle"), ("table", "label")])
+def test_a_weak_last_syllable_does_not_make_two_words_one(name, told):
+    assert not check_retelling(f"Then came a {told}.", cards(name)).passed
