@@ -149,7 +149,7 @@ def test_pizza_by_tap_for_three_people_on_one_tablet(visit):
 def test_an_action_card_goes_with_a_character(visit):
     child = visit()
     page = child.page
-    child.sit_down(game="solo", seed=1)
+    child.sit_down(game="solo", seed=22)
     child.until("#prompt:text('Pick a card.')")
     child.play(child.button("doctor, blue"))
     child.play(page.locator("button.space").first)
