@@ -22,7 +22,7 @@ from narrator.table.screens import Screen
 from narrator.table.story_files import holds_stories, read_transcripts
 from narrator.table.table import StaleError, Table
 from narrator.table.transcript import Transcript
-from narrator.table.view import Offer, Prompt, TableView, reading_seconds
+from narrator.table.view import Offer, SeatPrompt, TableView, reading_seconds
 
 __all__ = [
     "MAX_JOBS",
@@ -37,10 +37,10 @@ __all__ = [
     "Opinion",
     "Plan",
     "Player",
-    "Prompt",
     "SaveInUseError",
     "SavedGame",
     "Screen",
+    "SeatPrompt",
     "Slap",
     "StaleError",
     "Table",

@@ -29,7 +29,7 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class Prompt:
+class SeatPrompt:
     """What one seat is asked when it is to move."""
 
     greeting: str
@@ -55,7 +55,7 @@ class TableView:
     """Holds the seed and the stack, so it is for front ends and is not to be sent on whole."""
     waiting: Waiting
     game: View
-    prompt: Prompt | None
+    prompt: SeatPrompt | None
     turns: tuple[Turn, ...]
     """Where the story is hidden, only what was last said aloud, and nothing while a person retells."""
     turns_taken: int
@@ -120,11 +120,11 @@ def _after_opening(now: Position) -> bool:
     return bool(now.story) and not now.card_pieces
 
 
-def _prompt(now: Position, game: View) -> Prompt:
+def _prompt(now: Position, game: View) -> SeatPrompt:
     assert game.seat is not None
     state, gameplay = now.state, now.plan.gameplay
     playable = {move.cards[0] for move in game.moves if move.cards}
-    return Prompt(
+    return SeatPrompt(
         greeting=now.plan.players[game.seat].greeting,
         question="Which card comes after the opening?"
         if _after_opening(now) and len(game.moves) > 1

@@ -14,7 +14,7 @@ from narrator.web.access import Access
 from narrator.web.at_table import AtTable
 from narrator.web.downloads import PageWatcher
 from narrator.web.failures import answer_failures
-from narrator.web.guards import Guards
+from narrator.web.request_guards import Guards
 from narrator.web.room import Room
 from narrator.web.routes import art, book, hearing, inviting, joining, lesson, start, table, teacher
 from narrator.web.sharing import Sharing

@@ -12,8 +12,8 @@ from narrator.errors import BadReplyError, ModelError
 from narrator.models import Watcher, open_model
 from narrator.models.server import connection
 from narrator.models.server.connection import retry_after
-from narrator.models.server.failures import RequestError
 from narrator.models.server.pacing import Pace, Retries
+from narrator.models.server.request_errors import RequestError
 
 PASSING_TROUBLE = [
     (httpx.Response(200, json={"choices": None}), "no choices"),

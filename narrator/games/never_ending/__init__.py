@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from narrator.games import Gameplay, Skill, Turn, the
 from narrator.games.never_ending import players
+from narrator.games.never_ending.board_deal import BoardDeal
 from narrator.games.never_ending.hands import ACTION, BLUE, Tally, minus, sort_of, tally
-from narrator.games.never_ending.stacking import BoardDeal
 from rules import Action, Card
 from rules.games.never_ending import NeverEndingView
 

@@ -23,7 +23,7 @@ def plain(text: str) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Names:
+class PictureNames:
     printed: frozenset[str]
     """Every form that a child may be trying to spell, without spaces."""
     own: frozenset[Name]
@@ -46,7 +46,7 @@ def _thesaurus() -> tuple[dict[Name, set[Name]], dict[str, list[str]]]:
     return dict(related), data["clues"]
 
 
-def names_of(card: Card) -> Names:
+def names_of(card: Card) -> PictureNames:
     related, clues = _thesaurus()
     part = part_of_speech(card)
     printed = plain(card.name)
@@ -70,7 +70,7 @@ def names_of(card: Card) -> Names:
         for key in sorted(keys)
         for clue in clues[key]
     )
-    return Names(
+    return PictureNames(
         frozenset(map("".join, own | spotted)), frozenset(own), frozenset(other - own - {()}), described
     )
 

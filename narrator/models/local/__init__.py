@@ -13,15 +13,25 @@ from pydantic import BaseModel
 from narrator.errors import BadReplyError
 from narrator.models.base import Download, Model, Watcher
 from narrator.models.drafts import Draft, Drafts
-from narrator.models.local import entailment
-from narrator.models.local.runtime import load_runtime, loading
+from narrator.models.local import entailment, heads
+from narrator.models.local.download import HubFile, HubModel
+from narrator.models.local.runtime import load_runtime, loading, open_session
 from narrator.models.local.source import DEFAULT, find_source
 from prompts import Prompt
 
 if TYPE_CHECKING:
     from narrator.models.local.engine import Engine
 
-__all__ = ["LocalModel", "entailment", "load_runtime"]
+__all__ = [
+    "HubFile",
+    "HubModel",
+    "LocalModel",
+    "entailment",
+    "heads",
+    "load_runtime",
+    "loading",
+    "open_session",
+]
 
 ADAPTER = Path(__file__).with_name("storyteller.safetensors")
 """What the default model learned of these games."""

@@ -16,8 +16,8 @@ import openai
 from narrator.errors import ModelError
 from narrator.models.server.dialect import Request
 from narrator.models.server.endpoint import Endpoint
-from narrator.models.server.failures import RequestError
 from narrator.models.server.reply import complaint, page_words
+from narrator.models.server.request_errors import RequestError
 
 CONNECT_SECONDS = 5.0
 LARGEST_REPLY = 8_000_000

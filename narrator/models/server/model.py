@@ -9,9 +9,9 @@ from narrator.errors import BadReplyError, ModelError
 from narrator.models.base import Model, Watcher
 from narrator.models.server.dialect import ROOM_TO_FINISH, Dialect, Request
 from narrator.models.server.endpoint import find_endpoint
-from narrator.models.server.failures import RequestError
 from narrator.models.server.pacing import Pace, Retries
 from narrator.models.server.reply import Reply, ReplyChoice
+from narrator.models.server.request_errors import RequestError
 from narrator.settings import ModelSettings
 from prompts import Prompt
 

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable
 from time import monotonic, sleep
 
-from narrator.models.server.failures import RequestError
+from narrator.models.server.request_errors import RequestError
 
 BACKOFF = (0.25, 0.75, 2.0)
 BUSY_BACKOFF = (0.5, 1, 2, 4, 8, 15, 15, 15)

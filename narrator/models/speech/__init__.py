@@ -4,15 +4,15 @@ import os
 
 from narrator.errors import UserError
 from narrator.models.base import Model, Watcher
-from narrator.models.speech.base import SpeechModel
 from narrator.models.speech.hints import Hints
-from narrator.models.speech.mock import MockSpeechModel
-from narrator.models.speech.recordings import (
+from narrator.models.speech.mock_speech import MockSpeechModel
+from narrator.models.speech.recording_limits import (
     MAX_RECORDING_BYTES,
     MAX_RECORDING_SECONDS,
     RECORDING_SUFFIXES,
     RecordingError,
 )
+from narrator.models.speech.speech_model import SpeechModel
 
 __all__ = [
     "MAX_RECORDING_BYTES",

@@ -6,7 +6,7 @@ import av
 import numpy as np
 from numpy.typing import NDArray
 
-from narrator.models.speech.recordings import MAX_RECORDING_BYTES, MAX_RECORDING_SECONDS, RecordingError
+from narrator.models.speech.recording_limits import MAX_RECORDING_BYTES, MAX_RECORDING_SECONDS, RecordingError
 
 Sound = NDArray[np.float32]
 """One channel, RATE samples a second."""

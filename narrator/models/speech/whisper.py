@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from narrator.models.base import Download, Watcher
-from narrator.models.local.download import HubFile, HubModel
-from narrator.models.local.runtime import load_runtime, loading, open_session
-from narrator.models.speech.base import SpeechModel
+from narrator.models.local import HubFile, HubModel, load_runtime, loading, open_session
 from narrator.models.speech.hints import Hints
 from narrator.models.speech.sound import PART_SECONDS, RATE, Sound
+from narrator.models.speech.speech_model import SpeechModel
 from narrator.text import one_line
 
 # fmt: off
@@ -44,7 +43,7 @@ Memory = dict[str, Floats]
 class Whisper(SpeechModel):
     def __init__(self, watcher: Watcher) -> None:
         self._watcher = watcher
-        self._loaded: Engine | None = None
+        self._loaded: WhisperEngine | None = None
         self._busy = threading.RLock()
 
     def downloads(self) -> list[Download]:
@@ -53,14 +52,14 @@ class Whisper(SpeechModel):
     def prepare(self) -> None:
         self.engine()
 
-    def engine(self) -> "Engine":
+    def engine(self) -> "WhisperEngine":
         with self._busy:
             if self._loaded is None:
                 load_runtime()
-                from narrator.models.speech.convert import convert  # onnx is slow to import
+                from narrator.models.speech.whisper_graphs import convert  # onnx is slow to import
 
                 with loading(folder := MODEL.folder(self._watcher, convert)):
-                    self._loaded = Engine(folder)
+                    self._loaded = WhisperEngine(folder)
             return self._loaded
 
     def _transcribe(self, parts: list[Sound], hints: Hints) -> str:
@@ -85,7 +84,7 @@ class Whisper(SpeechModel):
         return ""
 
 
-class Engine:
+class WhisperEngine:
     def __init__(self, folder: Path) -> None:
         from tokenizers import Tokenizer
 

@@ -26,22 +26,22 @@ router = APIRouter()
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 
 
-class Ending(BaseModel):
+class AddedEnding(BaseModel):
     seat: int
     card: Mood
     text: str
 
 
-class Piece(BaseModel):
+class ToldPiece(BaseModel):
     seat: int = Field(ge=0)
     told: str
 
 
-class Tidying(Piece):
+class Tidying(ToldPiece):
     text: str
 
 
-class Recorded(Piece):
+class Recorded(ToldPiece):
     key: str
     game: int
     recording: UploadFile
@@ -115,7 +115,7 @@ def ending_to_tell(at: AtTable) -> Json:
 
 
 @playing.post("/api/games/{key}/book/judge", dependencies=[Depends(share_the_model)])
-async def judge(request: Ending, at: AtTable, room: InRoom) -> Json:
+async def judge(request: AddedEnding, at: AtTable, room: InRoom) -> Json:
     def think() -> Json:
         story = join_story(_before_its_ending(_finished(at)[1]))
         room.require_judge()
@@ -130,7 +130,7 @@ async def judge(request: Ending, at: AtTable, room: InRoom) -> Json:
 
 
 @playing.post("/api/games/{key}/book/endings")
-def keep_ending(request: Ending, at: AtTable) -> Json:
+def keep_ending(request: AddedEnding, at: AtTable) -> Json:
     number, _ = _finished(at)
     if request.seat not in (at.screen.seats if at.screen.guest else at.table.plan.people):
         raise ForbiddenError("An ending can be added only for a person who plays here.")
@@ -140,7 +140,7 @@ def keep_ending(request: Ending, at: AtTable) -> Json:
 
 
 @router.post("/api/games/{key}/book/endings/remove")
-def remove_ending(request: Piece, at: AtTable) -> Json:
+def remove_ending(request: ToldPiece, at: AtTable) -> Json:
     number, game = _finished(at)
     words = Words(game=number, seat=request.seat, told=request.told)
     at.game.book.remove_ending(words, in_story=words in _pieces(number, game, Additions()))

@@ -24,19 +24,19 @@ class Speech(BaseModel):
     choices: list[str] = Field([], max_length=12)
 
 
-class Answer(Heard):
+class HeardChoice(Heard):
     choice: str | None
     """Which of the choices was said."""
 
 
 @router.post("/api/hear", dependencies=[Depends(share_the_model)])
-async def listen(speech: Annotated[Speech, Form()], room: InRoom) -> Answer:
-    def work() -> Answer:
+async def listen(speech: Annotated[Speech, Form()], room: InRoom) -> HeardChoice:
+    def work() -> HeardChoice:
         room.require_speech()
         hints = story_hints(speech.sentence, [*speech.cards, *speech.choices], speech.story)
         hints = replace(hints, choosing=bool(speech.choices))
         heard = hear(room.speech, speech.recording.file.read(), hints)
-        return Answer(**heard.model_dump(), choice=chosen(heard.text, speech.choices))
+        return HeardChoice(**heard.model_dump(), choice=chosen(heard.text, speech.choices))
 
     # Not on the threads that answer requests: this one may queue for the model.
     return await asyncio.to_thread(work)

@@ -12,7 +12,7 @@ from narrator.web.room import InRoom
 router = APIRouter()
 
 
-class Answer(BaseModel):
+class Permission(BaseModel):
     asking: int
     allow: bool
 
@@ -79,7 +79,7 @@ def lock(kind: str, key: str, wanted: Lock, room: InRoom) -> dict[str, str]:
 
 
 @router.post("/api/invitations/{kind}/{key}/places/{place}")
-def answer(kind: str, key: str, place: int, given: Answer, room: InRoom) -> dict[str, str]:
+def answer(kind: str, key: str, place: int, given: Permission, room: InRoom) -> dict[str, str]:
     room.guests.answer(kind, key, place, given.asking, given.allow)
     return {}
 

@@ -23,7 +23,7 @@ class Code(BaseModel):
     """As typed, or the link from the QR code."""
 
 
-class Choice(Code):
+class PlaceChoice(Code):
     place: int
 
 
@@ -102,7 +102,7 @@ def standing(request: Request, room: InRoom) -> dict[str, object]:
 
 
 @router.post("/api/join/place")
-def take_place(choice: Choice, request: Request, response: Response, room: InRoom) -> dict[str, object]:
+def take_place(choice: PlaceChoice, request: Request, response: Response, room: InRoom) -> dict[str, object]:
     invitation = _invitation(choice.code, request, room)
     _count(request, room.places_taken, spend=True)
     old = request.cookies.get(TOKEN_COOKIE, "")

@@ -37,15 +37,15 @@ router = APIRouter()
 Line = Annotated[str, AfterValidator(one_line)]
 
 
-class Names(BaseModel):
+class PastedNames(BaseModel):
     names: str = Field(max_length=30_000)
 
 
-class Reading(BaseModel):
+class ChosenLevel(BaseModel):
     level: Level = "middle"
 
 
-class NewLesson(Names, Reading):
+class NewLesson(PastedNames, ChosenLevel):
     group: Line = Field("", max_length=60)
     title: Line = Field("", max_length=80)
     opening: Line = Field(max_length=3000)
@@ -56,7 +56,7 @@ class NewLesson(Names, Reading):
 
 
 class Settings(BaseModel):
-    """Only the fields that are sent are changed, here and in `Answer`."""
+    """Only the fields that are sent are changed, here and in `TeacherAnswer`."""
 
     starters: bool = True
     hold_feedback: bool = False
@@ -68,7 +68,7 @@ class Seen(BaseModel):
     """The number of the pupil's latest draft, as the page had it."""
 
 
-class Answer(Seen):
+class TeacherAnswer(Seen):
     verdict: VerdictKind | None = None
     comment: Line = Field("", max_length=300)
     full_slip: bool = False
@@ -79,7 +79,7 @@ class Pick(Seen):
     on_board: bool
 
 
-class Draft(Seen):
+class TypedDraft(Seen):
     text: str = Field(max_length=MAX_DRAFT_CHARS)
 
 
@@ -133,12 +133,12 @@ def earlier_classes(room: InRoom) -> Json:
 
 
 @router.post("/api/lessons/names")
-def preview_names(pasted: Names) -> list[str]:
+def preview_names(pasted: PastedNames) -> list[str]:
     return read_names(pasted.names)
 
 
 @router.post("/api/lessons/opening")
-async def opening(reading: Reading, room: InRoom) -> Telling:
+async def opening(reading: ChosenLevel, room: InRoom) -> Telling:
     def tell() -> Telling:
         if room.model.downloads():
             raise ConflictError("Openings come from the storytellers. Download them on the start page first.")
@@ -197,13 +197,13 @@ def end(key: str, room: InRoom) -> Json:
 
 
 @router.post("/api/lessons/{key}/pupils")
-def add_pupils(pasted: Names, live: Live) -> Json:
+def add_pupils(pasted: PastedNames, live: Live) -> Json:
     live.add_pupils(pasted.names)
     return {}
 
 
 @router.post("/api/lessons/{key}/pupils/{pupil}")
-def answer(pupil: int, given: Answer, live: Live) -> Json:
+def answer(pupil: int, given: TeacherAnswer, live: Live) -> Json:
     changes = given.model_dump(exclude_unset=True, exclude={"draft"})
     if changes.keys() & {"verdict", "card"}:  # a verdict was about the other card
         changes["teacher"] = changes.pop("verdict", None)
@@ -220,7 +220,7 @@ def pick(pupil: int, picked: Pick, live: Live) -> Json:
 
 
 @router.post("/api/lessons/{key}/pupils/{pupil}/drafts")
-def type_in(pupil: int, written: Draft, live: Live) -> Json:
+def type_in(pupil: int, written: TypedDraft, live: Live) -> Json:
     live.hand_in(pupil, written.text, written.draft)
     return {}
 

@@ -28,13 +28,13 @@ class Moment(BaseModel):
     version: int
 
 
-class Choice(Moment):
+class MoveChoice(Moment):
     move: int = Field(ge=0)
     """A position in the scene's `moves`."""
     picture: str = ""
 
 
-class Play(Choice):
+class Play(MoveChoice):
     text: str = ""
     reminded: bool = False
     aloud: bool = False
@@ -74,7 +74,7 @@ def _offers(at: Visit, version: int) -> tuple[Offer, ...]:
     return view.prompt.offers
 
 
-def _chosen(at: Visit, choice: Choice) -> Action:
+def _chosen(at: Visit, choice: MoveChoice) -> Action:
     offers = _offers(at, choice.version)
     if choice.move >= len(offers):
         raise UserError("There is no such move.")
@@ -129,7 +129,7 @@ def hint(request: Moment, at: AtTable) -> Json:
 
 
 @playing.post("/api/games/{key}/ideas", dependencies=[Depends(share_the_model)])
-async def ideas(request: Choice, at: AtTable, room: InRoom) -> Json:
+async def ideas(request: MoveChoice, at: AtTable, room: InRoom) -> Json:
     def think() -> Json:
         if room.model.downloads():
             raise ConflictError("Ideas come from the storytellers. Download them on the start page first.")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from narrator.models.speech.base import SpeechModel
 from narrator.models.speech.hints import Hints
+from narrator.models.speech.speech_model import SpeechModel
 from narrator.text import listed
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ import pytest
 
 import narrator.web
 from narrator.table import saves_folder
-from narrator.web.guards import MAX_REQUEST_BYTES
+from narrator.web.request_guards import MAX_REQUEST_BYTES
 
 WEB = Path(narrator.web.__file__).parent
 
