@@ -97,7 +97,7 @@ class Ending:
         """Whether there is any hint of a "reaction", of "speech" or of the "senses"."""
         if hint == "speech" and re.search('["“”]', self.written):
             return True
-        if hint == "reaction" and any(self.sign_of(mood) for mood in MOODS):
+        if hint == "reaction" and any(_forms("signs", mood) & {*self.words} for mood in MOODS):
             return True
         return not _forms("hints", hint).isdisjoint(self.words)
 

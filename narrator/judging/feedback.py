@@ -35,7 +35,7 @@ _SOUNDS = {"surprise": "like a surprise"}
 _EXTRAS: tuple[NextStep, ...] = ("reaction", "speech", "senses")
 _MOST_GAINS = 2
 _LOOSE_ENDS = re.compile(r"^and | and(?: then)?$")
-_NEARLY = 0.2
+_NEARLY, _SURE = 0.2, 0.65
 _ROOM_TO_SHOW = 15
 
 
@@ -95,15 +95,7 @@ def _reasons(verdict: Verdict, say: Wording) -> Iterator[str]:
         yield say("reason", verdict.flaw)
         return
     mood = verdict.mood or "none"
-    is_other = mood not in (verdict.card, "none")
-    if verdict.verdict == "match":
-        name = "match_and" if is_other else "match"
-    elif verdict.verdict == "unsure":
-        name = "unsure_or" if is_other else "unsure"
-    elif is_other:
-        name = "mismatch"
-    else:
-        name = "no_mood"
+    name = "no_mood" if (verdict.verdict, mood) == ("mismatch", "none") else verdict.verdict
     yield say("reason", name, mood=_SOUNDS.get(mood, mood))
     if verdict.belongs is False:
         yield say("reason", "off_topic" if verdict.verdict == "match" else "off_topic_too")
@@ -117,7 +109,7 @@ def _praises(verdict: Verdict, ending: Ending, say: Wording) -> Iterator[str]:
         yield say("praise", "start")
     if verdict.belongs is False:
         yield say("praise", "own_idea")
-    fits = verdict.verdict == "match"
+    fits = verdict.verdict == "match" and verdict.confidence >= _SURE
     if fits and (sign := ending.sign_of(verdict.card)):
         yield say("praise", "sign", sign=_quoted(sign))
     if verdict.feeling == "stock" and not verdict.settles:
@@ -134,7 +126,9 @@ def _praises(verdict: Verdict, ending: Ending, say: Wording) -> Iterator[str]:
         yield say("praise", "hero")
     if named := _named(ending, verdict.card):
         yield say("praise", "named", named=named)
-    yield say("praise", "belongs" if verdict.belongs else "start" if verdict.flaw else "own_idea")
+    if verdict.belongs and verdict.mood != "none":
+        yield say("praise", "belongs")
+    yield say("praise", "echo" if ending.shares_words else "start" if verdict.flaw else "own_idea")
 
 
 def _steps(

@@ -4,7 +4,7 @@ import numpy as np
 
 from narrator.judging import features
 from narrator.judging.features import Passage
-from narrator.judging.passages import phrases
+from narrator.judging.passages import phrases, without_sign_off
 from narrator.judging.verdict import LABELS, Call, CardFit, Flaw, Label, Reading
 from narrator.models import Download
 from narrator.models.local import LocalModel, entailment, heads
@@ -14,14 +14,16 @@ from rules import MOODS, Mood
 # A wrong "no" hurts a child, so a mismatch needs far more certainty than a match.
 MATCH_FROM = 0.4
 MISMATCH_BELOW = 0.06
+_PLAIN_BELOW = 0.15
 FORMS: tuple[Flaw | None, ...] = (None, "unfinished", "announces", "message", "nonsense")
 _WHOLE_FROM = 0.2
 # Between these chances a finding is left untold.
 _BELONGS = (0.2, 0.5)
-_SETTLES = (0.2, 0.7)
+_SETTLES = (0.15, 0.7)
 _DOUBT, _STORY_WEIGHT = 0.05, 0.4
 _CLOSE, _FELT_WEIGHT = 1.2, 0.06
 _SURPRISE, _NONE = LABELS.index("surprise"), LABELS.index("none")
+_QUOTED_WHOLE = 26
 _PACKAGE = "narrator.judging"
 
 
@@ -91,7 +93,11 @@ def card_features(chances: Floats, each_mood: Floats) -> Features:
 def call(fit: float, card: Mood, mood: Label) -> Call:
     if fit >= MATCH_FROM and mood != "none":
         return "match"
-    return "mismatch" if fit < MISMATCH_BELOW and mood != card else "unsure"
+    return (
+        "mismatch"
+        if fit < (_PLAIN_BELOW if mood == "none" else MISMATCH_BELOW) and mood != card
+        else "unsure"
+    )
 
 
 def flaw_in(scores: Floats) -> Flaw | None:
@@ -105,6 +111,9 @@ def _finding(chance: float, no_below: float, yes_from: float) -> bool | None:
 
 def _weightiest(ending: str, weights: Floats) -> str:
     """The phrase whose words weigh most. `weights` has one for each word that was read."""
+    whole = without_sign_off(ending).strip(' ,;:."“”')
+    if whole and len(whole.split()) <= _QUOTED_WHOLE:
+        return whole  # part of a twist, or of a scare, often has no mood at all
     best, most, start = "", -np.inf, 0
     for phrase in phrases(ending):
         start = ending.index(phrase, start)

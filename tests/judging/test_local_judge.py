@@ -82,7 +82,8 @@ def test_the_models_get_mended_words_and_the_pupil_gets_their_own(asked):
     ],
 )
 def test_the_words_with_the_mood_are_quoted(asked, text, card, quote):
-    found = verdicts(text)
+    found = verdicts("We sat on the wall. " * 5 + text)
+    assert f"“{text[:-1]}”" in verdicts(text)[card].reason  # a short ending is quoted whole
     assert matches(found) == {card}
     assert f"“{quote}”" in found[card].reason
 
