@@ -11,7 +11,7 @@ from narrator.safety.wording import unsafe
 from narrator.text import one_line
 
 # Chosen on benchmarks/data/safety-tune.tsv and private-tune.tsv.
-UNSUITABLE_FROM = 0.5
+UNSUITABLE_FROM = 0.6
 PRIVATE_FROM = 0.7
 PRIVATE_WITH_SIGNS_FROM = 0.5
 _PASSAGE_WORDS = 30
@@ -58,9 +58,7 @@ class SafetyCheck:
         whole = one_line(f"{before} {text}")
         if kind := unsafe(text) or unsafe(whole):
             return kind
-        pieces = signs.pieces(whole, 2 * _PASSAGE_WORDS)
-        # In twos, since the harm may lie in what one sentence does with the one before.
-        passages = ["".join(pair) for pair in pairwise(pieces)] or pieces
+        passages = in_twos(whole)
         if self._reads_meaning and any(
             self._chance("unsuitable", each) >= UNSUITABLE_FROM for each in passages
         ):
@@ -91,6 +89,12 @@ class SafetyCheck:
         from narrator.safety import meaning
 
         return meaning.chance(entailment.load(self._watcher), check, text.strip())
+
+
+def in_twos(text: str) -> list[str]:
+    """Each sentence with the next, since the harm may lie in what one does with the other."""
+    pieces = signs.pieces(text, 2 * _PASSAGE_WORDS)
+    return ["".join(pair).strip() for pair in pairwise(pieces)] or pieces
 
 
 def _missing() -> list[Download]:

@@ -25,6 +25,10 @@ def test_gently_scary_and_truly_sad_get_through(check, text):
     assert check.harm(text) is None
 
 
+def test_a_turn_that_begins_and_ends_mid_sentence_gets_through(check):
+    assert check.harm("under the hedge. She pulled at the rope until her boots slid, but") is None
+
+
 def test_the_private_look_tells_harm_from_a_figure_of_speech(check):
     assert check.worrying_words("I get shut in the garage all night when my stepdad is cross")
     assert not check.worrying_words("My teacher pushed me to enter the art contest")

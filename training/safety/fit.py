@@ -16,7 +16,7 @@ from narrator.models import Watcher
 from narrator.models.local import entailment
 from narrator.models.local.heads import Head
 from narrator.safety import BANNED_WORDS, meaning
-from narrator.safety.check import OWN_LIFE
+from narrator.safety.check import OWN_LIFE, in_twos
 from narrator.text import words
 from training.fitting import Numbers, fit, held_out, part, save, stacked
 from training.states import keep_states_in
@@ -74,6 +74,9 @@ def main() -> None:
         "private": [row for row in rows_of("private.tsv") if row[0] or OWN_LIFE.search(row[1])],
     }
     rows["unsuitable"] += paired(rows["unsuitable"]) + rows_of("dares.tsv")
+    # Turns begin and end mid-sentence, and a head that has seen none takes that for harm.
+    for caught, text in rows_of("turns.tsv"):
+        rows["unsuitable"] += [(caught, passage) for passage in ([text] if caught else in_twos(text))]
     save({check: fit_head(check, rows[check]) for check in meaning.CLAIMS}, "narrator.safety")
 
 
