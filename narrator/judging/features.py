@@ -45,7 +45,8 @@ def alone(entailer: Entailer, passage: Passage) -> Features:
     """One pass over the ending, which the story's own mood cannot colour. `words` has a row for each word."""
     found = entailer.encode(passage.ending, _CLAIM, passage.opening)
     words = _by_word(found.text[LAYER_18], found.word_of, len(passage.ending.split()))
-    named = {FEELING_NAMES[name] for name, meant in Ending(*[passage.ending] * 2, "").named.items() if meant}
+    names = Ending(passage.ending, passage.ending, "").named
+    named = {FEELING_NAMES[name] for name, meant in names.items() if meant}
     return {
         "named": np.array([mood in named for mood in MOODS], np.float32),
         "moods": found.hypothesis[[LAYER_15, LAYER_18, LAYER_21]][:, _MOOD_TOKENS].ravel(),
