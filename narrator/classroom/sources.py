@@ -167,7 +167,8 @@ def _read_pupil_files(
     paths = sorted(set(paths) - set(others), key=_natural_order)
     if not paths:
         raise UserError(
-            f"{name} has no .txt or .docx files or recordings. To mark spreadsheets, give one at a time."
+            f"There are no .txt or .docx files or recordings in {name}. "
+            "To mark spreadsheets, give one at a time."
         )
     rows, size = [TableRow(0, _HEADERS)], 0
     for path, (pupil, card) in zip(paths, names_and_cards(paths), strict=True):

@@ -20,7 +20,10 @@ _FAILURES_IN_A_ROW = 5
 
 def evaluate(
     file: Annotated[
-        Path, typer.Argument(help="JSON Lines, CSV or a workbook with text, label (a mood or none) and perhaps story.")
+        Path,
+        typer.Argument(
+            help="JSON Lines, CSV or a workbook with text, label (a mood or none) and perhaps story."
+        ),
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     no_story: Annotated[

@@ -20,10 +20,11 @@ from rules import Card
 RESUMED = "... "
 """Begins a computer's turn that goes on from before the words just said."""
 
+_TITLES = ("Mr", "Mrs", "Miss", "Dr")
 _MOST_NOTES = 2000
 _RECENT = 70  # words
 _LONGEST = 600  # characters kept of one piece, from its two ends
-_PLOT = re.compile(r"(?P<hero>[^.]{1,60}?) wants? (?P<want>.{2,}?)(?:, but (?P<obstacle>.+))?\.")
+_PLOT = re.compile(r"(?:[^.]+\. )?(?P<hero>[^.]{1,60}?) wants? (?P<want>.{2,}?)(?:, but (?P<obstacle>.+))?\.")
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,7 @@ class SoFar:
     def hero(self) -> str:
         """What a sentence can call them: "Rex", "the dog", "I"."""
         if self.plot is None:
-            return next(iter(self.names), "")
+            return next((name for name in self.names if name not in _TITLES), "")
         named = [word for word in self.plot.hero.split() if word in self.names or word == "I"]
         return " ".join(named) or re.sub(r"^(an?|the) ", "the ", self.plot.hero.lower())
 

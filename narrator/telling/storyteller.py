@@ -15,6 +15,7 @@ from narrator.telling.brief import Brief
 from narrator.telling.checks import wording_fault
 from narrator.telling.directions import directions
 from narrator.telling.plot import Piece, PlotNotes, SoFar, follow
+from narrator.telling.script import ASIDE
 from narrator.telling.stock import stock_turn
 from narrator.telling.style import Level, Shape, Source, Telling, Voice
 from narrator.text import one_line, words
@@ -97,7 +98,9 @@ class Storyteller:
     def follow(self, story: Story) -> SoFar:
         def read_plot(heard: SoFar) -> str:
             if (note := self._notes.get(heard)) is None:
-                note = self._writer.plot(replace(self._blank, so_far=heard))
+                last = heard.pieces[-1]
+                is_unfit = last.voice is None and self._safety.harm(last.text)
+                note = ASIDE if is_unfit else self._writer.plot(replace(self._blank, so_far=heard))
                 self._notes.keep(heard, note)
             return note
 

@@ -118,6 +118,18 @@ def test_a_draft_that_means_harm_gives_way_to_the_next(story, cards, monkeypatch
     assert Storyteller(model).title(story).source == "fallback"
 
 
+def test_a_childs_words_that_mean_harm_are_not_built_on(story, cards, monkeypatch):
+    monkeypatch.setattr(SafetyCheck, "harm", lambda self, text, before="": "van" in before + text or None)
+    model = ByHeart(GOOD)
+    told = Storyteller(model).tell([*story, "a man and got in his van and"], [cards["key"]])
+    assert (told.source, "van" in model.scripts[-1]) == ("model", False)
+
+
+def test_a_plot_may_first_say_what_happened(story):
+    plot = Storyteller(ByHeart(plots=["The pond is frozen. Nora wants a swim."])).follow(story).plot
+    assert (plot.hero, plot.want) == ("Nora", "a swim")
+
+
 def test_the_ending_told_is_one_that_suits_its_card_and_settles_the_want(story):
     endings = ["a friend. They had a swim.", "ice. Nora cried.", "only ice. She had no swim, and cried."]
     assert Storyteller(ByHeart(*endings)).end(story, "sad").text == endings[2]

@@ -238,7 +238,7 @@ def test_a_deck_is_carried_by_its_save(narrator, tmp_path):
         ("play --model gpt", "no model called"),
         ("resume", "no saved game"),
         ("resume nowhere.jsonl", "no file nowhere.jsonl"),
-        ("replay .", "not a saved game"),
+        ("replay .", "no .json stories in it"),
         ("story continue --ending sad --model mock", "no sad End card"),
     ],
 )

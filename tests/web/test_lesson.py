@@ -66,7 +66,9 @@ def test_a_pupil_tries_again_and_every_draft_is_kept(begin):
 
 def test_nobody_is_told_to_try_a_card_that_she_cannot_have(begin):
     lesson = begin(opening="All winter Pip waited for her grandfather's boat. Then she heard a bell.")
-    view = lesson.write(lesson.join(0), SAD)
+    view = lesson.write(
+        lesson.join(0), f'The bell rang loudly, but the boat was empty. "No," she said. {SAD}'
+    )
     assert (lesson.pupils()[0]["mark"]["next_step"], "partner" in view["feedback"]["tip"]) == (
         "another",
         True,
