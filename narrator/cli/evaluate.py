@@ -10,9 +10,7 @@ from rich.table import Table
 
 from narrator.cli.common import BaseUrlOption, ModelOption, open_cli_model, out, progress_bar
 from narrator.errors import ModelError
-from narrator.judging import Judge
-from narrator.judging.evaluation import READINGS, Evaluation, Figure, Judged, score
-from narrator.judging.labelled import read_labelled
+from narrator.judging import READINGS, Evaluation, Figure, Judge, Judged, read_labelled, score
 from narrator.text import one_line
 
 _FAILURES_IN_A_ROW = 5

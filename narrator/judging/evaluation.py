@@ -1,14 +1,17 @@
 """Scoring a judge on labelled endings."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from narrator.judging.labelled import Labelled
 from narrator.judging.verdict import LABELS, Verdict, VerdictKind
 from rules import MOODS, Mood
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 READINGS = (*LABELS, "not_judged")
 _RESAMPLES = 2000
@@ -56,6 +59,8 @@ class Evaluation(BaseModel):
 
 
 def score(judged: Sequence[Judged], model: str) -> Evaluation:
+    import numpy as np  # slow to import, and every game imports this package
+
     confusion = np.zeros((len(LABELS), len(READINGS)), dtype=np.int64)
     own: list[Verdict] = []
     wrong: list[list[Verdict]] = []
@@ -103,7 +108,7 @@ def _rate(by_ending: Iterable[Sequence[Verdict]], kind: VerdictKind) -> Figure:
     return proportion(verdicts.count(kind) / max(len(verdicts), 1) * len(groups), len(groups))
 
 
-def _mood_score(confusion: NDArray[np.int64], index: int) -> MoodScore:
+def _mood_score(confusion: "NDArray[np.int64]", index: int) -> MoodScore:
     right, labelled, read = (
         int(confusion[index, index]),
         int(confusion[index].sum()),
@@ -117,8 +122,10 @@ def _mood_score(confusion: NDArray[np.int64], index: int) -> MoodScore:
     )
 
 
-def _macro_f1(confusion: NDArray[np.int64]) -> Figure:
+def _macro_f1(confusion: "NDArray[np.int64]") -> Figure:
     """With a percentile bootstrap that keeps each label's count."""
+    import numpy as np
+
     present = np.flatnonzero(confusion[: len(MOODS)].sum(axis=1))
     if not present.size:
         return Figure()
@@ -132,6 +139,8 @@ def _macro_f1(confusion: NDArray[np.int64]) -> Figure:
 
 
 def _calibration_error(own: list[Verdict], wrong: list[Verdict]) -> float | None:
+    import numpy as np
+
     calls = [
         (verdict.confidence, verdict.verdict == right)
         for verdicts, right in ((own, "match"), (wrong, "mismatch"))

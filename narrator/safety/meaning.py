@@ -3,8 +3,7 @@
 from functools import lru_cache
 
 from narrator.english import corrected_text
-from narrator.models.local import heads
-from narrator.models.local.entailment import LAYER_18, LAYER_21, Entailer
+from narrator.models.local import entailment, heads
 
 # The heads must be fitted again after a change to a claim or to `features`.
 CLAIMS = {
@@ -13,18 +12,18 @@ CLAIMS = {
 }
 
 
-def features(entailer: Entailer, check: str, text: str) -> heads.Features:
+def features(entailer: entailment.Entailer, check: str, text: str) -> heads.Features:
     text = corrected_text(text) if check == "private" else text
     # A last full stop must count for nothing: children leave it out, and a turn may stop short of it.
     found = entailer.encode(text.rstrip(". ") or text, CLAIMS[check])
     return {
         # The state at each word of the claim holds how well the text bears that word out.
-        "claim": found.hypothesis[LAYER_18].ravel(),
-        "text": found.text[[LAYER_18, LAYER_21]].mean(axis=1).ravel(),
+        "claim": found.hypothesis[entailment.LAYER_18].ravel(),
+        "text": found.text[[entailment.LAYER_18, entailment.LAYER_21]].mean(axis=1).ravel(),
     }
 
 
 @lru_cache(maxsize=4096)  # a class's earlier drafts are looked at again with each new one
-def chance(entailer: Entailer, check: str, text: str) -> float:
+def chance(entailer: entailment.Entailer, check: str, text: str) -> float:
     """That the text is "unsuitable" for a child, or worth a "private" look."""
     return heads.load("narrator.safety")[check].chance(features(entailer, check, text))

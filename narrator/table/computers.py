@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from narrator.errors import ModelError, UserError
-from narrator.judging import Judge
+from narrator.judging import Judge, check_retelling
 from narrator.models import Download, Model
 from narrator.safety import SafetyCheck
 from narrator.table.entries import Opinion, Played, SaveEntry, Undo
@@ -128,8 +128,6 @@ class Computers:
     def _opinion(self, now: Position) -> Opinion:
         turn = now.turns[-1]
         if now.told == "retelling":
-            from narrator.judging.retelling import check_retelling
-
             story = now.card_pieces
             checked = check_retelling(turn.text, [t.pictures[0] for t in story], [t.piece for t in story])
             return Opinion(judged="match" if checked.passed else "mismatch", reason=checked.reason)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from narrator.games import Reaction
+from narrator.judging import check_retelling
 from narrator.table.entries import MAX_PICTURE, Played
 from narrator.table.history import History
 from narrator.table.position import Position
@@ -34,8 +35,6 @@ def slap_keys(screen: Sequence[int]) -> dict[int, str]:
 
 def names(now: Position, seat: int, word: str) -> bool:
     """Other names and a child's spelling count, and any word names the jolly."""
-    from narrator.judging.retelling import check_retelling
-
     held = [now.state.deck[card] for card in now.state.hands[seat]]
     word = one_line(word)[:MAX_PICTURE]
     return bool(word) and any(card.kind == "jolly" or check_retelling(word, [card]).passed for card in held)
