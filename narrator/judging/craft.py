@@ -31,7 +31,7 @@ _RUN_ON_WORDS = 24
 
 
 @dataclass(frozen=True)
-class Ending:
+class WrittenEnding:
     """`mended` is `written` with its spelling mended, word for word."""
 
     written: str

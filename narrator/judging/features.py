@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from narrator.english import corrected_text
-from narrator.judging.craft import FEELING_NAMES, Ending
+from narrator.judging.craft import FEELING_NAMES, WrittenEnding
 from narrator.judging.passages import first_and_last, last_turn, left_open, without_sign_off
 from narrator.models.local.entailment import LAYER_12, LAYER_15, LAYER_18, LAYER_21, Entailer
 from narrator.models.local.heads import Features, Floats
@@ -45,7 +45,7 @@ def alone(entailer: Entailer, passage: Passage) -> Features:
     """One pass over the ending, which the story's own mood cannot colour. `words` has a row for each word."""
     found = entailer.encode(passage.ending, _CLAIM, passage.opening)
     words = _by_word(found.text[LAYER_18], found.word_of, len(passage.ending.split()))
-    names = Ending(passage.ending, passage.ending, "").named
+    names = WrittenEnding(passage.ending, passage.ending, "").named
     named = {FEELING_NAMES[name] for name, meant in names.items() if meant}
     return {
         "named": np.array([mood in named for mood in MOODS], np.float32),

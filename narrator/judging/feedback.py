@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import Any, get_args
 
 from narrator.english import Level
-from narrator.judging.craft import FEELING_NAMES, Ending
+from narrator.judging.craft import FEELING_NAMES, WrittenEnding
 from narrator.judging.guards import Refusal
 from narrator.judging.verdict import NextStep, Verdict
 from narrator.text import listed
@@ -42,7 +42,7 @@ _ROOM_TO_SHOW = 15
 class Wording:
     """The sentences of feedback.toml at one level, filled in for one ending."""
 
-    def __init__(self, level: Level, card: Mood, ending: Ending, quote: str) -> None:
+    def __init__(self, level: Level, card: Mood, ending: WrittenEnding, quote: str) -> None:
         self._level = get_args(Level).index(level)
         self._values = {
             "quote": _quoted(quote[-200:]),
@@ -60,7 +60,7 @@ class Wording:
         return wording.format_map(self._values | values)
 
 
-def refused(verdict: Verdict, why: Refusal, quote: str, ending: Ending, level: Level) -> Verdict:
+def refused(verdict: Verdict, why: Refusal, quote: str, ending: WrittenEnding, level: Level) -> Verdict:
     say = Wording(level, verdict.card, ending, quote)
     return verdict.model_copy(
         update={"reason": say("reason", why), "tip": say("tip", why), "next_step": "write"}
@@ -68,7 +68,12 @@ def refused(verdict: Verdict, why: Refusal, quote: str, ending: Ending, level: L
 
 
 def advised(
-    verdict: Verdict, ending: Ending, level: Level, words: Sequence[Card], earlier: Verdict | None, cut: bool
+    verdict: Verdict,
+    ending: WrittenEnding,
+    level: Level,
+    words: Sequence[Card],
+    earlier: Verdict | None,
+    cut: bool,
 ) -> Verdict:
     """The verdict with its findings and wording. `cut` says that `ending` is the end of a longer text."""
     quote = verdict.quote if verdict.flaw else _LOOSE_ENDS.sub("", verdict.quote) or verdict.quote
@@ -101,7 +106,7 @@ def _reasons(verdict: Verdict, say: Wording) -> Iterator[str]:
         yield say("reason", "off_topic" if verdict.verdict == "match" else "off_topic_too")
 
 
-def _praises(verdict: Verdict, ending: Ending, say: Wording) -> Iterator[str]:
+def _praises(verdict: Verdict, ending: WrittenEnding, say: Wording) -> Iterator[str]:
     """All that is true of the ending, the best first."""
     if verdict.words_used:
         yield say("praise", "words", used=listed(map(_quoted, verdict.words_used[:3])))
@@ -132,7 +137,7 @@ def _praises(verdict: Verdict, ending: Ending, say: Wording) -> Iterator[str]:
 
 
 def _steps(
-    verdict: Verdict, ending: Ending, words: Sequence[Card], say: Wording
+    verdict: Verdict, ending: WrittenEnding, words: Sequence[Card], say: Wording
 ) -> Iterator[tuple[NextStep, str]]:
     """All that the ending still lacks, the most pressing first."""
     card = verdict.card
@@ -166,7 +171,7 @@ def _steps(
     yield "another", say("tip", "another")
 
 
-def _gains(earlier: Verdict, now: Verdict, ending: Ending, say: Wording) -> Iterator[str]:
+def _gains(earlier: Verdict, now: Verdict, ending: WrittenEnding, say: Wording) -> Iterator[str]:
     if earlier.model_failed or now.flaw:
         return
     if earlier.verdict == "not_judged":
@@ -191,7 +196,7 @@ def _gains(earlier: Verdict, now: Verdict, ending: Ending, say: Wording) -> Iter
             yield say("progress", step, new=listed(map(_quoted, new[:3])))
 
 
-def _named(ending: Ending, card: Mood) -> str:
+def _named(ending: WrittenEnding, card: Mood) -> str:
     """The child's name for the card's feeling."""
     names = [name for name, meant in ending.named.items() if meant and FEELING_NAMES[name] == card]
     return _quoted(ending.as_written(names[-1])) if names else ""

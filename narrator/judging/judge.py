@@ -9,7 +9,7 @@ from narrator.english import Level, corrected_text
 from narrator.errors import ModelError, UserError
 from narrator.judging import feedback, guards
 from narrator.judging.chat import ChatReader
-from narrator.judging.craft import Ending
+from narrator.judging.craft import WrittenEnding
 from narrator.judging.passages import last_part, phrases
 from narrator.judging.verdict import CardFit, Flaw, Verdict
 from narrator.models import Download, Model
@@ -109,13 +109,13 @@ class Judge:
         """The sentences that make a child's writing worth a private look. It never leaves this machine."""
         return self._safety.worrying_words(text)
 
-    def _cut(self, text: str, story: str) -> tuple[Ending, str]:
+    def _cut(self, text: str, story: str) -> tuple[WrittenEnding, str]:
         """The part that is judged, and the rest of a long text, which counts as story."""
         text, most_letters = _tidy(text), self._reader.limit * _LETTERS_A_WORD
         ending = last_part(text[-most_letters:], self._reader.limit)
         before = text.removesuffix(ending).strip()
         story = f"{_tidy(story)} {before}".strip()[-_STORY_LETTERS:]
-        return Ending(ending, _mended(ending), story), before
+        return WrittenEnding(ending, _mended(ending), story), before
 
     def _read(self, text: str, story: str, *, findings: bool) -> dict[Mood, Verdict]:
         """Verdicts that still lack their wording."""
@@ -143,7 +143,7 @@ class Judge:
         self,
         card: Mood,
         reading: CardFit,
-        ending: Ending,
+        ending: WrittenEnding,
         flaw: Flaw | None,
         belongs: bool | None,
         settles: bool | None,
@@ -183,7 +183,7 @@ class Judge:
         )
 
 
-def _true_flaw(flaw: Flaw | None, ending: Ending) -> Flaw | None:
+def _true_flaw(flaw: Flaw | None, ending: WrittenEnding) -> Flaw | None:
     """A model's guess that a text is no ending stands only if the words bear it out."""
     if flaw == "nonsense" and (ending.shares_words or ending.named):
         return None
@@ -194,7 +194,7 @@ def _true_flaw(flaw: Flaw | None, ending: Ending) -> Flaw | None:
     return None
 
 
-def _belongs(found: bool | None, ending: Ending) -> bool | None:
+def _belongs(found: bool | None, ending: WrittenEnding) -> bool | None:
     if ending.is_general and (ending.stock_phrase or not found):
         return None
     if found is False and ending.hero.lower() in ending.words:

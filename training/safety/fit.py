@@ -16,7 +16,7 @@ from narrator.models import Watcher
 from narrator.models.local import entailment
 from narrator.models.local.heads import Head
 from narrator.safety import BANNED_WORDS, meaning
-from narrator.safety.check import OWN_LIFE, in_twos
+from narrator.safety.safety_check import OWN_LIFE, in_twos
 from narrator.text import words
 from training.fitting import Numbers, fit, held_out, part, save, stacked
 from training.states import keep_states_in
