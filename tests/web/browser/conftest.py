@@ -6,6 +6,7 @@ With NARRATOR_TEST_SCREENSHOTS set to a folder, each inspected page is pictured 
 import os
 import shutil
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -35,7 +36,10 @@ QUIET_FLAGS = [
 # Preloading makes axe add a style element, which the policy refuses.
 AXE = {"resultTypes": ["violations"], "preload": False}
 READY = """version => document.body.dataset.version && document.body.dataset.version !== version
-    && !["computer", "judge"].includes(document.body.dataset.waiting)"""
+    && !["computer", "judge"].includes(document.body.dataset.waiting)
+    && !("sending" in document.body.dataset)"""
+# Chromium counts taps within 0.4 s as one double tap, and the table ignores the second half of those.
+SECONDS_BETWEEN_TAPS = 0.45
 # Whatever a press does, it changes one of these.
 STATE = """() => [document.body.dataset.version, document.querySelector("dialog[open]")?.innerText,
     document.querySelector(".tray").innerHTML].join()"""
@@ -49,6 +53,7 @@ class Visitor:
         self.page, self.url, self.by = page, url, by
         self.problems = []
         self.told = []
+        self._next_tap = 0
         page.set_default_timeout(30_000)
         page.on("pageerror", lambda error: self.problems.append(error.stack))
         page.on("console", self._logged)
@@ -66,7 +71,9 @@ class Visitor:
         if self.by == "mouse":
             control.click()
         elif self.by == "touch":
+            self.page.wait_for_timeout(1000 * max(0, self._next_tap - time.monotonic()))
             control.tap()
+            self._next_tap = time.monotonic() + SECONDS_BETWEEN_TAPS
         else:
             self.reach(control)
             self.page.keyboard.press("Enter")
@@ -101,7 +108,7 @@ class Visitor:
         return self.page.get_attribute("body", f"data-{name}")
 
     def wait(self, after=None):
-        """Until a person is needed, and for what."""
+        """Until no move is on its way and a person is needed, and for what."""
         self.page.wait_for_function(READY, arg=after, polling=30)
         return self.state("waiting")
 
@@ -172,7 +179,7 @@ class Visitor:
         with page.expect_response("**/play") as reply:
             page.keyboard.press("Enter")
         if "reminder" in reply.value.json():
-            page.locator("#desk .note:not(:empty)").wait_for()
+            page.locator("#desk .note", has_text=reply.value.json()["reminder"]).wait_for()
             page.keyboard.press("Enter")
         self.told.append(text)
         return self.wait(after=version)

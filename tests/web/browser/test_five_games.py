@@ -64,6 +64,9 @@ def test_solo_stories_by_keyboard_alone(visit, endings):
     child.inspect("verdict")
     child.play(child.button("Tell it again"))
     child.until("#desk textarea")
+    assert page.input_value("#desk textarea") == wrong
+    child.reach(page.locator("#desk textarea"))
+    page.keyboard.press("ControlOrMeta+A")
     child.tell(wrong)
     child.play(child.button("We think it fits"))
     game = child.play_to_the_end()

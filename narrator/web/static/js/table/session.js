@@ -63,10 +63,16 @@ export async function ask(what, body = {}) {
   }
 }
 
+/** While the body has `data-sending`, what the page shows is about to be replaced. */
+function setSending(on) {
+  sending = on;
+  document.body.toggleAttribute("data-sending", on);
+}
+
 /** Change the game. Resolves to the server's reply, or to null if nothing was done. */
 export async function send(what, body = {}) {
   if (sending) return null;
-  sending = true;
+  setSending(true);
   try {
     const reply = await post(`${path}/${what}`, { version: game.scene.version, ...body }, PATIENCE);
     await refresh();
@@ -76,7 +82,7 @@ export async function send(what, body = {}) {
     if (error.status === 409) await refresh().catch(() => {});
     return null;
   } finally {
-    sending = false;
+    setSending(false);
   }
 }
 
