@@ -43,9 +43,12 @@ SECONDS_BETWEEN_TAPS = 0.45
 # Whatever a press does, it changes one of these.
 STATE = """() => [document.body.dataset.version, document.querySelector("dialog[open]")?.innerText,
     document.querySelector(".tray").innerHTML].join()"""
-NEXT = """() => ["dialog[open]", "#desk textarea", ".slap", ".verdict [data-next]",
+NEXT = """() => ["[data-sending]", "dialog[open]", "#desk textarea", ".slap", ".verdict [data-next]",
     "#stage [data-next]", "#offers .go", "#offers [data-next]", "#hand [data-next]",
 ].find((part) => document.querySelector(part))"""
+# One look, as a timed call may close at any moment.
+CALL = """() => document.querySelector(".slap") && [document.body.dataset.version,
+    document.querySelector("#hand .card").ariaLabel, document.querySelector("#prompt").innerText]"""
 
 
 class Visitor:
@@ -120,10 +123,12 @@ class Visitor:
         """Play on until something shows."""
         for _ in range(400):
             waiting = self.wait()
+            # Looked at first, so that nothing that comes up with `selector` is pressed.
+            part = self.page.evaluate(NEXT)
             if self.page.locator(selector).count():
                 return
             assert waiting != "over", f"The game ended without {selector}."
-            self.step()
+            self.step(part)
         raise AssertionError(f"The game goes on and on without {selector}.")
 
     def play_to_the_end(self):
@@ -147,10 +152,12 @@ class Visitor:
     def saved_pieces(self):
         return [turn.text for turn in self.saved().turns if turn.in_story]
 
-    def step(self):
+    def step(self, part=None):
         """One press, on whatever the page offers next."""
         page = self.page
-        part = page.evaluate(NEXT)
+        part = part or page.evaluate(NEXT)
+        if part == "[data-sending]":
+            return self.wait()
         if part == "#desk textarea":
             return self.tell(self.words())
         if part == ".slap":
@@ -185,17 +192,31 @@ class Visitor:
         return self.wait(after=version)
 
     def _race(self):
-        page, version = self.page, self.state("version")
-        name, _, colour = page.get_attribute("#hand .card", "aria-label").partition(", ")
-        if colour and colour not in page.inner_text("#prompt"):
-            self.press(self.button("Not mine"))
-        else:
-            page.keyboard.press("Space") if self.by == "keyboard" else self.press(page.locator(".slap"))
-            right = page.locator(".names").get_by_role("button", name=name, exact=True)
-            page.keyboard.press(right.get_attribute("data-name")) if self.by == "keyboard" else self.press(
-                right
-            )
+        from playwright.sync_api import TimeoutError as NeverCame
+
+        if not (call := self.page.evaluate(CALL)):
+            return self.wait()
+        version, card, prompt = call
+        try:
+            self._answer(card, prompt)
+        except NeverCame:
+            # Too slow for a timed call, a child waits for the next one.
+            if self.state("version") == version:
+                raise
         return self.wait(after=version)
+
+    def _answer(self, card, prompt):
+        page = self.page
+        name, _, colour = card.partition(", ")
+        right = page.locator(".names").get_by_role("button", name=name, exact=True)
+        if colour and colour not in prompt:
+            self.press(self.button("Not mine"))
+        elif self.by == "keyboard":
+            page.keyboard.press("Space")
+            page.keyboard.press(right.get_attribute("data-name"))
+        else:
+            self.press(page.locator(".slap"))
+            self.press(right)
 
     def inspect(self, name):
         """No serious or critical axe-core finding, broken picture or sideways scrolling."""
