@@ -21,9 +21,10 @@ from narrator.telling.style import Shape
 from rules import Mood
 
 _WIDTH = 8  # more drafts make more sense, and take longer
-_TEMPERATURE = 0.5
+_TEMPERATURE, _RETRY_TEMPERATURE = 0.5, 0.9
 _URGES = (0.5, 3.0, 6.0)  # one for each attempt
 _ASIDE_CHANCE = 0.3  # asides were rare in training, so the model understates them
+_MOST_ENDINGS = 14  # about two batches
 _TITLE_TOKENS = 16
 _ROOM = 900  # tokens of script; the rest of the model's cache is for the drafts
 _STRIDE = 6  # old pieces are forgotten this many at a time, so that the cache stays good for several turns
@@ -45,7 +46,7 @@ class Continuing:
             told = next(filter(None, (list(islice(batch, count)) for batch in batches)), [])
         if told:
             return [(text, False) for text in told]
-        plain = self._ranked(replace(brief, cards=(), shape="sentence"))
+        plain = self._ranked(replace(brief, cards=(), shape="sentence", urge=_URGES[-1]))
         turns = (repaired(split_sentences(text)[0][0], brief) for text in plain)
         return [(turn, True) for turn in islice(filter(None, turns), count)]
 
@@ -57,18 +58,21 @@ class Continuing:
 
     def _ending(self, drafts: Iterator[str], mood: Mood, story: str) -> list[str]:
         """As a player would, it thinks whether an ending will do before it says it."""
-        merits: dict[str, tuple[bool, bool]] = {}
-        for text in drafts:
+        merits: dict[str, tuple[bool, bool, bool]] = {}
+        for text in islice(drafts, _MOST_ENDINGS):
             verdict = self._judge.check(text, mood, story)
-            merits[text] = verdict.verdict == "match", verdict.settles is not False
-            if merits[text][0] and (merits[text][1] or len(merits) >= _WIDTH):
+            suits, settles = verdict.verdict == "match", verdict.settles is not False
+            merits[text] = suits, verdict.verdict == "unsure", settles
+            if suits and (settles or len(merits) >= _WIDTH):
                 break
         return sorted(merits, key=merits.__getitem__, reverse=True)[:1]
 
     def drafts(self, brief: Brief, width: int = _WIDTH) -> list[Line]:
+        # Drafts that all failed were too alike.
+        temperature = _RETRY_TEMPERATURE if brief.urge > _URGES[0] else _TEMPERATURE
         with self._model.continuing(self.turn_script(brief)) as drafts:
             return sample(
-                drafts, brief, lambda text: not fault(text, brief), width=width, temperature=_TEMPERATURE
+                drafts, brief, lambda text: not fault(text, brief), width=width, temperature=temperature
             )
 
     def turn_script(self, brief: Brief) -> list[str]:

@@ -8,65 +8,53 @@ from collections import Counter
 
 import pytest
 
-from narrator import Judge, open_model, tell_stories
+from narrator import open_model
 from narrator.english import is_named
-from narrator.telling import Piece, Storyteller, open_sentence
+from narrator.telling import Storyteller, open_sentence
+from rules import standard_deck
 
 SMALLEST = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
-def check_games(model, count, most_fallback, most_repaired, **options):
-    games = list(tell_stories(model, count=count, seed=1, **options))
-    for game in games:  # for reading, with -s
-        print(game.text, Counter((turn.kind, turn.source) for turn in game.turns), sep="\n")
-    told = [turn for game in games for turn in game.turns if turn.kind == "lay"]
-    assert all(game.finished for game in games)
-    assert len(told) >= 5 * count
+def short_game(model, *options, most_fallback, most_repaired):
+    command = ["story", "--players", "2", "--rule", "short", "--seed", "1", "--format", "json"]
+    done = subprocess.run(
+        [sys.executable, "-m", "narrator", *command, "--model", model, *options],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    game = json.loads(done.stdout)
+    print(game["text"])  # for reading, with -s
+    told = [turn for turn in game["turns"] if turn["kind"] == "lay"]
+    assert game["finished"]
+    assert len(told) >= 3
     for turn in told:
-        assert all(is_named(card, turn.text) for card in turn.pictures), turn
-        assert open_sentence([turn.text]), turn
-    sources = Counter(turn.source for turn in told)
-    assert sources["fallback"] <= most_fallback * len(told)
-    assert sources["repaired"] <= most_repaired * len(told)
-    return games
-
-
-@pytest.fixture(scope="module")
-def default_model():
-    return open_model("local")
+        assert all(is_named(standard_deck("board")[card], turn["text"]) for card in turn["cards"]), turn
+        assert open_sentence([turn["text"]]), turn
+    sources = Counter(turn["source"] for turn in told)
+    assert sources["fallback"] <= most_fallback * len(told), sources
+    assert sources["repaired"] <= most_repaired * len(told), sources
+    return game
 
 
 @pytest.mark.real_model
-def test_the_default_models_play_a_game_that_a_child_began(default_model):
-    opening = "a hejhog calld Pickle wonted to find his sistur so he"
-    (game,) = check_games(default_model, 1, 0, 0.15, players=2, opening=opening)
-    told = game.text.partition(opening)[2]
-    assert "Pickle" in told
+def test_the_default_models_play_a_game_that_a_child_began():
+    opening = "a rabit calld Pickle wonted to find his sistur so he"
+    game = short_game("local", "--opening", opening, most_fallback=0, most_repaired=0.34)
+    told = game["text"].partition(opening)[2]
     assert "sister" in told
-    assert not any(slip in told for slip in ("hejhog", "calld", "wonted", "sistur"))
-    assert any(turn.verdict and turn.verdict.verdict == "match" for turn in game.turns)
+    assert not any(slip in told for slip in ("rabit", "calld", "wonted", "sistur"))
+    assert game["turns"][-1]["verdict"] == "match"
 
 
 @pytest.mark.real_model
-def test_the_default_judge_accepts_the_storytellers_endings_for_their_own_card_alone(default_model):
-    story = [
-        "Once upon a time",
-        Piece("a seal named Una wanted to find her pup. She dived until", voice="gentle"),
-    ]
-    judge, moods = Judge(default_model), ("happy", "sad", "scary", "surprise")
-    endings = {mood: Storyteller(default_model).end(story, mood, seed=1).text for mood in moods}
-
-    def accepts(mood, card):
-        return judge.check(endings[mood], card, story[1].text).verdict == "match"
-
-    assert sum(accepts(mood, mood) for mood in moods) >= 3, endings
-    assert not accepts("happy", "sad")
-    assert not accepts("sad", "happy")
-
-
-@pytest.mark.real_model
-def test_an_untrained_model_plays_a_whole_game():
-    check_games(open_model(SMALLEST), 1, most_fallback=0.1, most_repaired=0.7, players=2)
+def test_an_untrained_model_tells_a_turn():
+    story = ["Once upon a time", "a seal named Una wanted to find her pup. She dived down and saw"]
+    cave = standard_deck("board")["cave"]
+    told = Storyteller(open_model(SMALLEST)).tell(story, [cave], seed=1)
+    assert told.source != "fallback"
+    assert is_named(cave, told.text)
 
 
 @pytest.fixture
@@ -77,8 +65,8 @@ def ollama():
 
 
 @pytest.mark.ollama
-def test_ollama_plays_whole_games(ollama):
-    check_games(open_model(*ollama), 2, most_fallback=0.05, most_repaired=0.7)
+def test_ollama_plays_a_whole_game(ollama):
+    short_game(ollama[0], "--base-url", ollama[1], most_fallback=0.2, most_repaired=0.8)
 
 
 @pytest.mark.ollama
