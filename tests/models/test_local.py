@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from narrator import ModelError, UserError, open_model
 from narrator.errors import BadReplyError
 from narrator.models import Watcher
 from narrator.models.drafts import Draft
+from narrator.models.local import runtime
 from narrator.models.local.engine import CAPACITY, Engine
 from narrator.models.local.source import find_source
 from narrator.settings import model_cache
@@ -106,3 +108,10 @@ def test_a_key_in_the_environment_does_not_choose_a_server(monkeypatch):
     model = open_model()
     assert (model.name, model.remote_host) == ("local", None)
     assert model.downloads()[0].size > 3e9
+
+
+def test_the_slow_exact_products_are_not_used_where_the_quick_ones_are_right():
+    flags = Path("/proc/cpuinfo")
+    if not flags.exists() or "vnni" not in flags.read_text():
+        pytest.skip("This processor is not known to have VNNI.")
+    assert not runtime._products_overflow()

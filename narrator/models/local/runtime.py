@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -45,6 +46,22 @@ def loading(folder: Path) -> Iterator[None]:
         ) from error
 
 
+@cache
+def _products_overflow() -> bool:
+    """They do without VNNI instructions, as on most older PCs, and garble a model's results."""
+    import numpy as np
+    from onnx import numpy_helper, parser
+
+    model = parser.parse_model("""
+        <ir_version: 10, opset_import: ["" : 21]>
+        largest (uint8[n, 64] rows) => (int32[n, 64] sums) { sums = MatMulInteger(rows, weights) }
+    """)
+    model.graph.initializer.append(numpy_helper.from_array(np.full((64, 64), 127, np.int8), "weights"))
+    session = load_runtime().InferenceSession(model.SerializeToString(), providers=["CPUExecutionProvider"])
+    sums = (session.run(None, {"rows": np.full((count, 64), 255, np.uint8)})[0] for count in (1, 16))
+    return any((each != 64 * 127 * 255).any() for each in sums)
+
+
 def open_session(graph: Path, changed: bytes | None = None) -> Any:
     """An `onnxruntime.InferenceSession` on the CPU. A `changed` graph uses the same weights file."""
     onnxruntime = load_runtime()
@@ -54,8 +71,8 @@ def open_session(graph: Path, changed: bytes | None = None) -> Any:
     options.enable_mem_pattern = False  # every run has another shape
     # Two models share the cores, so an idle one must not keep spinning.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    # Without VNNI instructions, as on most older PCs, 8-bit products overflow and garble the results.
-    options.add_session_config_entry("session.x64quantprecision", "1")
+    if _products_overflow():  # exact products take twice as long, so they are not asked for needlessly
+        options.add_session_config_entry("session.x64quantprecision", "1")
     if threads := os.environ.get("NARRATOR_THREADS", "").strip():
         options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
     if changed:
