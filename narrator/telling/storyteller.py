@@ -115,7 +115,8 @@ class Storyteller:
         brief = replace(brief, so_far=self.follow(story))
         told = self._writer.turns(brief, count)
         # A server reads the plot as it tells the turn, so an aside may only now be known for one.
-        if len((so_far := self.follow(story)).pieces) < len(brief.so_far.pieces):
+        so_far = self.follow(story) if brief.so_far.is_unread else brief.so_far
+        if len(so_far.pieces) < len(brief.so_far.pieces):
             brief = replace(brief, so_far=so_far)
             told = self._writer.turns(brief, count)
         forced: Source = "repaired" if self.model.source == "model" else self.model.source

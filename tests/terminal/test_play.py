@@ -264,6 +264,11 @@ def test_a_number_picks_an_idea_and_is_never_the_turn(narrator, solo, typed):
     assert told.source == "human" and f"1. {told.text}" in run.said and place.name in told.text
 
 
+def test_the_question_among_the_ideas_says_whose_words_it_is(narrator):
+    run = narrator("play continue --model mock --seed 2", typed=["1", "Zog flew off.", "", "1", "hint"])
+    assert re.search(r"🤔 [^💡]+\? \((mock words|a stock line)", run.said)
+
+
 def test_words_come_back_after_an_undo(narrator):
     words = "Zog flew off in his saucer."
     run = narrator("play continue --model mock --seed 2", typed=["1", words, "", "undo", "1", "", ""])

@@ -61,8 +61,9 @@ def test_a_person_is_reminded_once_and_may_keep_their_words(client):
 def test_ideas_are_labelled_and_undo_takes_a_turn_back(client):
     sitting = client.sit_down()
     scene, body = sitting.until_writing()
-    ideas = sitting.post("ideas", scene, move=body["move"]).json()["ideas"]
-    assert {idea["source"] for idea in ideas} == {"mock"}
+    reply = sitting.post("ideas", scene, move=body["move"]).json()
+    ideas = reply["ideas"]
+    assert {reply["question_source"], *(idea["source"] for idea in ideas)} == {"mock"}
     sitting.post("play", scene, **body).raise_for_status()
     sitting.post("undo", sitting.settled()).raise_for_status()
     again = sitting.look()

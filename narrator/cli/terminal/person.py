@@ -145,9 +145,9 @@ class PersonsTurn:
             return
         # Until a card is chosen, a number means a card.
         self.ideas = {str(number): idea.text for number, idea in enumerate(ideas, 1) if self.chosen}
-        say(f"🤔 {question.text}")
-        say(f"💡 You could say something like this{'. Type its number to use one' * bool(self.ideas)}:")
         notes = drawing.SOURCE_NOTES
+        say(Text.assemble(f"🤔 {question.text}", (notes.get(question.source, ""), "dim")))
+        say(f"💡 You could say something like this{'. Type its number to use one' * bool(self.ideas)}:")
         lines = (Text.assemble(idea.text, (notes.get(idea.source, ""), "dim")) for idea in ideas)
         out.print(drawing.bullets(lines, numbered=bool(self.ideas)))
 

@@ -134,7 +134,10 @@ async def ideas(request: MoveChoice, at: AtTable, room: InRoom) -> Json:
         if room.model.downloads():
             raise ConflictError("Ideas come from the storytellers. Download them on the start page first.")
         ideas = [idea.model_dump() for idea in at.table.ideas(_chosen(at, request))]
-        return {"ideas": ideas, "question": at.table.question().text if ideas else ""}
+        if not ideas:
+            return {"ideas": [], "question": ""}
+        question = at.table.question()
+        return {"ideas": ideas, "question": question.text, "question_source": question.source}
 
     # Not on the threads that answer requests: this one may queue for the model.
     return await asyncio.to_thread(think)

@@ -225,7 +225,8 @@ def test_with_the_microphone_refused_an_idea_or_saying_it_aloud_plays_the_turn(t
     idea = page.locator(".idea").first
     offered = idea.inner_text().removesuffix("mock").strip()
     ada.hears(offered)
-    ada.hears(page.inner_text(".question"))
+    ada.hears(page.inner_text(".question span"))
+    assert page.inner_text(".question .tag") == "mock"
     child.inspect("no-microphone")
     child.press(idea)
     child.play(child.button("Tell it!"))

@@ -130,7 +130,7 @@ export function composer(move) {
     say("Let me think of some ideas.");
     const reply = await ask("ideas", { move: move.index, picture: picture.value });
     if (!ideas.isConnected) return;
-    fill(ideas, reply?.question && h("p.question", reply.question), reply?.ideas.map(({ text, source }) =>
+    fill(ideas, reply?.question && h("p.question", h("span", reply.question), " ", sourceLabel(reply.question_source)), reply?.ideas.map(({ text, source }) =>
       h("button.button.idea", { type: "button", onclick: () => use(text) }, readingAloud() && icon("speak"), h("span", text, " ", sourceLabel(source)))));
     if (reply) say(reply.question, "Or tap one of these.", reply.ideas.map(({ text }) => text));
   };
