@@ -248,7 +248,16 @@ def test_play_reads_the_script_that_training_taught(story, cards):
         Turn(by="silly", cards=["key"], text=GOOD),
         Turn(by="spooky", cards=["dog"], late=True, text=told.text),
     ]
-    taught = "".join(
-        part for part, _ in Game(game="solo", level="early", once=True, title="T", turns=turns).parts()
+    game = Game(game="solo", level="early", once=True, title="T", turns=turns)
+    assert "".join(part.text for part in game.parts()).startswith(f"{model.scripts[-1]} a dog came.")
+
+
+def test_both_of_a_games_endings_go_on_from_its_last_turn():
+    first = Turn(by="silly", text="a duck wanted a swim. She saw", plot=PLOT)
+    sad, happy = Turn(by="silly", ending="sad", text="ice."), Turn(by="silly", ending="happy", text="a pond.")
+    both, one = (
+        list(Game(game="solo", level="early", once=True, title="T", turns=turns).parts())
+        for turns in ([first, sad, happy], [first, happy])
     )
-    assert taught.startswith(f"{model.scripts[-1]} a dog came.")
+    assert [part for part in both if not part.spare] == one
+    assert [part.text for part in both if part.spare] == [f"[silly, sad ending: {PLOT}] She saw", " ice.\n"]

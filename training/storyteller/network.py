@@ -31,29 +31,36 @@ def _hadamard() -> Tensor:
     return torch.div(matrix, _BLOCK**0.5)
 
 
-_ROTATION = _hadamard()
+_ROTATION = _hadamard().bfloat16()
+_MIDDLE = 128
 
 
 def _in_8_bits(rows: Tensor) -> tuple[Tensor, Tensor]:
-    turned = (rows.reshape(-1, _BLOCK) @ _ROTATION).reshape(rows.shape)
-    step = torch.maximum(turned.amax(1, True), -turned.amin(1, True)).clamp_min(1e-30) / 127
-    return turned.div_(step).round_().to(torch.int8), step
+    """Levels about _MIDDLE, and the size of each row's step."""
+    turned = (rows.bfloat16().reshape(-1, _BLOCK) @ _ROTATION).reshape(rows.shape)
+    step = turned.abs().amax(1, True).float().clamp_min(1e-30) / 127
+    return torch.addcdiv(torch.tensor(_MIDDLE + 0.5), turned, step).to(torch.uint8), step
 
 
 class _Matrix:
     """`rows @ weight.T`. A processor does it in 8 bits, as play does, at twice the speed of 16."""
 
     def __init__(self, weight: Tensor) -> None:
-        self._weight, self._steps = (
-            (weight.bfloat16(), None) if weight.is_cuda else _in_8_bits(weight.float())
-        )
-        self._weight = self._weight.T.contiguous()
+        self._weight, self._steps = weight, None
+        if not weight.is_cuda:
+            levels, steps = _in_8_bits(weight)
+            self._weight = torch.ops.onednn.qlinear_prepack((levels - _MIDDLE).view(torch.int8), None)
+            self._steps = steps.flatten()
 
     def __call__(self, rows: Tensor) -> Tensor:
         if self._steps is None:
-            return (rows.bfloat16() @ self._weight).float()
-        small, step = _in_8_bits(rows)
-        return torch.mul(torch._int_mm(small, self._weight), step).mul_(self._steps.T)
+            return (rows.bfloat16() @ self._weight.T).float()
+        levels, step = _in_8_bits(rows)
+        weight = self._weight, self._steps, torch.zeros(len(self._steps), dtype=torch.int64)
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(
+            levels, 1.0, _MIDDLE, *weight, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return product.mul_(step)
 
 
 class _Frozen(torch.autograd.Function):
@@ -98,11 +105,13 @@ class Network(nn.Module):
                 self.products.append(_Product(joined, adapted=adapted, passes_slopes=adapted))
         self.to(device)
 
-    def forward(self, tokens: Tensor, learned: Tensor) -> Tensor:
-        """The summed loss on one game's `learned` tokens."""
+    def forward(self, tokens: Tensor, learned: Tensor, spare: Tensor) -> Tensor:
+        """The summed loss on one game's `learned` tokens. The rest neither see nor count the `spare`."""
         layout, size = self.layout, self.layout.head_size
         speeds = layout.rope_theta ** -(torch.arange(0, size, 2) / size)
-        angles = torch.outer(torch.arange(len(tokens)), speeds).to(tokens.device)
+        places = torch.arange(len(tokens), device=tokens.device)
+        seen = (places[:, None] >= places) & (spare[:, None] | ~spare)
+        angles = torch.outer(places - spare.cumsum(0) * ~spare, speeds.to(tokens.device))
         cos, sin = angles.cos().repeat(1, 2), torch.cat([-angles.sin(), angles.sin()], 1)
         state = self._embeddings[tokens].float()
         for layer in range(layout.num_hidden_layers):
@@ -113,9 +122,7 @@ class Network(nn.Module):
                 [layout.num_attention_heads, layout.num_key_value_heads, layout.num_key_value_heads], 1
             )
             queries, keys = (part * cos + part.roll(size // 2, 3) * sin for part in (queries, keys))
-            heard = functional.scaled_dot_product_attention(
-                queries, keys, values, is_causal=True, enable_gqa=True
-            )
+            heard = functional.scaled_dot_product_attention(queries, keys, values, seen, enable_gqa=True)
             state = state + merge(heard.transpose(1, 2).reshape(state.shape))
             gate, up = widen(self._norm(state, f"layers.{layer}.post_attention_layernorm")).chunk(2, 1)
             state = state + narrow(functional.silu(gate) * up)
