@@ -8,6 +8,7 @@ from narrator.classroom.lesson import (
     lesson_sheet,
     read_names,
     tell_opening,
+    typed_words,
     with_draft,
     with_pupils,
 )
@@ -57,6 +58,7 @@ __all__ = [
     "slips_html",
     "tell_opening",
     "term_html",
+    "typed_words",
     "with_draft",
     "with_pupils",
 ]

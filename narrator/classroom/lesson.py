@@ -91,11 +91,16 @@ def _items(text: str) -> list[str]:
     return [item for item in items if item]
 
 
+def typed_words(text: str) -> tuple[str, ...]:
+    """The week's words, as a teacher types them into a box."""
+    week = _items(text)
+    return tuple(dict.fromkeys(week[0].split() if len(week) == 1 and week[0].count(" ") > 1 else week))
+
+
 def lesson_sheet(lesson: Lesson, title: str, names: str, words: str = "", level: Level = "middle") -> Sheet:
     if not lesson.opening:
         raise UserError("Write the story's opening, or have one told.")
-    week = _items(words)
-    week = list(dict.fromkeys(week[0].split() if len(week) == 1 and week[0].count(" ") > 1 else week))
+    week = typed_words(words)
     if len(week) > MAX_WORDS:
         raise UserError(f"That is {count(len(week), 'word')} for the week, and a lesson takes {MAX_WORDS}.")
     empty = Sheet(
@@ -106,7 +111,7 @@ def lesson_sheet(lesson: Lesson, title: str, names: str, words: str = "", level:
         summary=f"Written in a lesson with {lesson.group}.",
         letters=("A", "B"),
         level=level,
-        words=tuple(week),
+        words=week,
     )
     return with_pupils(empty, lesson, names)
 

@@ -147,7 +147,7 @@ def _merged(old: Sheet, new: Sheet) -> Sheet:
         )
         if pupils
     ]
-    return replace(new, rows=tuple(rows), notes=(*new.notes, *notes), level=old.level, words=old.words)
+    return replace(new, rows=tuple(rows), notes=(*new.notes, *notes))
 
 
 def _carried(old: Row, new: Row) -> Row:

@@ -54,6 +54,17 @@ def test_a_teachers_verdict_reaches_the_marks_and_outlives_a_restart(start_serve
     assert "&lt;b&gt;Cleo" in second.get(f"/classes/{key}/slips").text
 
 
+def test_the_level_and_the_weeks_words_reach_the_feedback_and_can_be_changed(client, marked):
+    sheet = b"name,card,ending\nAda,happy,They laughed and whispered all the way home.\n"
+    key = drop(client, {"class.csv": sheet}, level="early", words="whisper, enormous").json()["id"]
+    assert marked(client, key)["marks"][0]["praise"] == "You used “whisper” from our words."
+    (listed,) = client.get("/api/teacher").json()["classes"]
+    assert (listed["level"], listed["words"]) == ("early", "whisper, enormous")
+    assert drop(client, {"class.csv": sheet}, level="fluent", words="home").json()["id"] == key
+    assert marked(client, key)["marks"][0]["praise"] == "You worked in “home” from this week's words."
+    assert drop(client, {"class.csv": sheet}, level="hard").is_client_error
+
+
 def test_the_first_stored_format_still_opens(client, sheet, marked):
     folder = home() / "classes" / "0123456789abcdef"
     (folder / "Class endings").mkdir(parents=True)

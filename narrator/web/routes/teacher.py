@@ -1,6 +1,7 @@
 """The teacher's page: one ending, or a class."""
 
 import asyncio
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Literal
 
@@ -21,7 +22,9 @@ from narrator.classroom import (
     read_dropped,
     report_html,
     slips_html,
+    typed_words,
 )
+from narrator.english import Level
 from narrator.errors import UserError
 from narrator.files import cell_text
 from narrator.hearing import Heard, hear_everything
@@ -71,6 +74,8 @@ class SheetForm(SheetOptions):
     """By position in `files`: the words of a recording that the page has had heard, or why it has none."""
     updates: str = ""
     """A class's key, or "none" for a new class. Left empty, it is the class with the same endings."""
+    level: Level = "middle"
+    words: str = Field("", max_length=MAX_TEXT_CHARS)
 
     def read(self, room: Room) -> Sheet:
         # The paths only name pupils and cards: nothing is written under them.
@@ -83,6 +88,7 @@ class SheetForm(SheetOptions):
             files[path] = UserError(heard) if isinstance(heard, str) else heard or file.file.read()
         options = SheetOptions(**self.model_dump(include=set(SheetOptions.model_fields)))
         sheet = read_dropped(files, options, partial(_hear, room))
+        sheet = replace(sheet, level=self.level, words=typed_words(self.words))
         changes = self.corrections or {}
         return sheet.edited({index: each.model_dump(exclude_unset=True) for index, each in changes.items()})
 
@@ -122,6 +128,8 @@ def desk(room: InRoom) -> dict[str, object]:
                 "pupils": len(kept.sheet.rows),
                 "added": kept.added,
                 "lesson": bool(kept.lesson),
+                "level": kept.sheet.level,
+                "words": ", ".join(kept.sheet.words),
             }
             for key, kept in room.markings.store.listed().items()
         ],

@@ -1,10 +1,11 @@
 // Dropping in a class sheet: the reader's questions, then what was read, to correct before it is marked.
 import { upload } from "../api.js";
-import { $, button, capital, count, field, filePicker, fill, h, icon, select } from "../dom.js";
+import { $, button, capital, choices, count, field, filePicker, fill, h, icon, select } from "../dom.js";
 import { hearRecordings, isRecording } from "./recordings.js";
 import { cardSelect } from "./verdict.js";
 
 const COLUMNS = { name: "Names", card: "Cards", ending: "Endings", story: "Story so far", verdict: "Your verdicts" };
+const LEVELS = ["early", "middle", "fluent"].map((value) => ({ value, label: capital(value) }));
 const FIRST_ROWS = 6;
 
 const short = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
@@ -36,7 +37,7 @@ function showReading(...contents) {
 async function readClass(desk, picked, updates) {
   let files = picked.map((file) => (file.webkitRelativePath ? new File([file], file.webkitRelativePath) : file));
   const cancel = () => button("Cancel", () => showReading());
-  let options = {}, corrections = {}, story = "", everyRow = false, asked = 0, heard;
+  let options = {}, corrections = {}, wording = {}, story = "", everyRow = false, asked = 0, heard;
   const send = (path, more) => upload(path, files, desk.max_upload, { ...options, heard: JSON.stringify(heard), ...more });
 
   async function read(answers = {}) {
@@ -57,11 +58,11 @@ async function readClass(desk, picked, updates) {
     }
   }
 
-  function showQuestion({ error, option, choices, samples }) {
+  function showQuestion({ error, option, choices: answers, samples }) {
     const answer = (choice, at) => h("li.row",
       button(short(capital(choice), 90), () => read({ [option]: choice })), samples[at] && h("span.quiet", `Such as “${short(samples[at], 90)}”`));
     showReading(h("h2", "One question"), h("p", error),
-      h("ul", { class: samples.length ? "stack" : "row" }, choices.map(answer)),
+      h("ul", { class: samples.length ? "stack" : "row" }, answers.map(answer)),
       h("div.row",
         option === "card" && button("They had different cards", () => { everyRow = true; read({ different_cards: true }); }),
         option.endsWith("_column") && option !== "ending_column" && button("None of these", () => read({ [option]: "none" })),
@@ -85,11 +86,19 @@ async function readClass(desk, picked, updates) {
     const keepAs = [{ value: "none", label: "A new class" },
       ...desk.classes.map(({ id, name, added }) => ({ value: id, label: `An update of ${short(name, 50)} (${new Date(added).toLocaleDateString()}), keeping your verdicts` }))];
     const problem = h("p.note.problem", { role: "alert" });
+    const updated = desk.classes.find(({ id }) => id === (updates ?? sheet.updates));
+    const chosen = () => ({ level: updated?.level ?? "middle", words: updated?.words ?? "", ...wording });
+    const words = h("textarea", { rows: 2, placeholder: "enormous, whisper, suddenly", oninput: () => { wording.words = words.value; } }, chosen().words);
+    const readWords = (list) => upload("/decks/read", list, desk.max_upload).then(({ deck }) => {
+      if (!deck.cards.length) throw new Error("There were no words in that file.");
+      wording.words = words.value = deck.cards.map(({ name }) => name).join(", ");
+      fill(problem);
+    }).catch((error) => fill(problem, error.message));
 
     async function mark({ currentTarget }) {
       currentTarget.disabled = true;
       try {
-        const { id } = await send("/classes", { story, updates: updates ?? sheet.updates, corrections: JSON.stringify(corrections) });
+        const { id } = await send("/classes", { story, ...chosen(), updates: updates ?? sheet.updates, corrections: JSON.stringify(corrections) });
         location.assign(`/teacher?class=${id}`);
       } catch (error) {
         fill(problem, `Not marked. ${error.message}`);
@@ -110,7 +119,10 @@ async function readClass(desk, picked, updates) {
           field("The story that everyone finished", h("textarea", { rows: 2, oninput: ({ target }) => { story = target.value; } }, story)),
           field("The card for pupils who have none", cardSelect(options.card, (card) => read({ card, different_cards: true }))),
           column("story"), column("verdict"))),
-      desk.classes.length > 0 && field("Keep it as", select(keepAs, updates ?? sheet.updates ?? "none", (key) => { updates = key; })),
+      choices("Reading level of the feedback", "level", LEVELS, chosen().level, (level) => { wording.level = level; }),
+      field("This week's words, if you like", words),
+      h("div.row", filePicker("Take them from a word list", null, readWords)),
+      desk.classes.length > 0 && field("Keep it as", select(keepAs, updates ?? sheet.updates ?? "none", (key) => { updates = key; showSheet(sheet); }, { "data-key": "updates" })),
       problem,
       h("div.row", button(`Mark ${count(sheet.pupils, "ending")}`, mark, { style: "go", picture: "tick" }), cancel()));
   }
