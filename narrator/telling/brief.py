@@ -35,8 +35,6 @@ class Brief:
     deal: int | None = None
     """The story's number. Stories with neighbouring numbers never give their heroes the same name."""
     may_repeat: bool = False
-    urge: float = 0
-    """Added to the log-probability of a card's name, once drafts have failed to bring it in."""
 
     @property
     def limits(self) -> Limits:

@@ -2,7 +2,7 @@
 
 import re
 
-from narrator.english import corrected, is_familiar, missing_from, zipf
+from narrator.english import corrected, is_familiar, missing_from, phrase, zipf
 from narrator.safety import BANNED_WORDS, unsafe
 from narrator.telling.brief import REPEAT, Brief, runs_of
 from narrator.telling.handover import is_left_open
@@ -62,6 +62,13 @@ def length_fault(text: str, brief: Brief) -> str | None:
     return "A sentence is too long." if max(lengths) > room else None
 
 
+def one_of_many(text: str, brief: Brief) -> str:
+    """A plural card's name after "a", as in "a footprints", if the text has one."""
+    plurals = (card.name for card in brief.cards if re.fullmatch(r"(some|the) .*[^s]s", phrase(card)))
+    found = (re.search(rf"\ban? {re.escape(name)}\b", text, re.IGNORECASE) for name in plurals)
+    return next((slip[0] for slip in found if slip), "")
+
+
 def repeats(text: str, brief: Brief) -> bool:
     said = words(text)
     runs = runs_of([*brief.said[1 - REPEAT :], *said], REPEAT)
@@ -81,8 +88,8 @@ def wording_fault(text: str, brief: Brief) -> str | None:
     opens_story = not brief.so_far.text
     if _OTHER_TURN.search(text, pos=opens_story):  # only a story's first words may be "Once upon a time"
         return "It talks about the story. Only tell it."
-    if slip := _SLIP.search(bare):
-        return f'"{slip[0]}" is not correct English.'
+    if slip := found[0] if (found := _SLIP.search(bare)) else one_of_many(text, brief):
+        return f'"{slip}" is not correct English.'
     for match in re.finditer(r"[^\W\d_]+(?:'[^\W\d_]+)*", bare):
         before = bare[: match.start()].rstrip()
         begins = before[-1] in '.!?"' if before else not brief.so_far.unfinished

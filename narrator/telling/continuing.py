@@ -13,7 +13,7 @@ from narrator.telling.brief import Brief
 from narrator.telling.checks import fault
 from narrator.telling.directions import directions
 from narrator.telling.plot import Plot, SoFar
-from narrator.telling.sampling import Line, sample
+from narrator.telling.sampling import Batch, Line, sample
 from narrator.telling.sense import likeliest_first, soundest_first
 from narrator.telling.stock import repaired
 from narrator.telling.story import join_story, split_sentences
@@ -21,8 +21,8 @@ from narrator.telling.style import Shape
 from rules import Mood
 
 _WIDTH = 8  # more drafts make more sense, and take longer
-_TEMPERATURE, _RETRY_TEMPERATURE = 0.5, 0.9
-_URGES = (0.5, 3.0, 6.0)  # one for each attempt
+# When every draft fails they were too alike, or kept off a card.
+BATCHES = (Batch(_WIDTH, 0.5), Batch(_WIDTH, 0.9, urge=3), Batch(_WIDTH, 0.9, urge=6))
 _ASIDE_CHANCE = 0.3  # asides were rare in training, so the model understates them
 _MOST_ENDINGS = 14  # about two batches
 _TITLE_TOKENS = 16
@@ -36,23 +36,20 @@ class Continuing:
 
     def turns(self, brief: Brief, count: int) -> list[tuple[str, bool]]:
         """Passing turns, best first, and whether any of their words were forced."""
-        batches = (
-            self._ranked(replace(brief, seed=brief.seed + 7919 * n, urge=_URGES[n]))
-            for n in range(len(_URGES))
-        )
+        batches = (self._ranked(brief, batch) for batch in BATCHES)
         if brief.ending:
             told = self._ending(chain.from_iterable(batches), brief.ending, brief.so_far.text)
         else:
             told = next(filter(None, (list(islice(batch, count)) for batch in batches)), [])
         if told:
             return [(text, False) for text in told]
-        plain = self._ranked(replace(brief, cards=(), shape="sentence", urge=_URGES[-1]))
+        plain = self._ranked(replace(brief, cards=(), shape="sentence"), BATCHES[-1])
         turns = (repaired(split_sentences(text)[0][0], brief) for text in plain)
         return [(turn, True) for turn in islice(filter(None, turns), count)]
 
-    def _ranked(self, brief: Brief) -> Iterator[str]:
+    def _ranked(self, brief: Brief, batch: Batch) -> Iterator[str]:
         """Reading for harm is slow, so it waits until a draft is wanted."""
-        lines = self.drafts(brief)
+        lines = self.drafts(brief, batch)
         ranked = soundest_first(lines) if self._model.is_trained else likeliest_first(lines)
         return (line.text for line in ranked if not self._safety.harm(line.text, brief.so_far.unfinished))
 
@@ -67,13 +64,9 @@ class Continuing:
                 break
         return sorted(merits, key=merits.__getitem__, reverse=True)[:1]
 
-    def drafts(self, brief: Brief, width: int = _WIDTH) -> list[Line]:
-        # Drafts that all failed were too alike.
-        temperature = _RETRY_TEMPERATURE if brief.urge > _URGES[0] else _TEMPERATURE
+    def drafts(self, brief: Brief, batch: Batch) -> list[Line]:
         with self._model.continuing(self.turn_script(brief)) as drafts:
-            return sample(
-                drafts, brief, lambda text: not fault(text, brief), width=width, temperature=temperature
-            )
+            return sample(drafts, brief, lambda text: not fault(text, brief), batch)
 
     def turn_script(self, brief: Brief) -> list[str]:
         so_far = brief.so_far
@@ -138,7 +131,7 @@ def _parts_by_piece(so_far: SoFar) -> list[list[str]]:
 
 
 def _remark(drafts: Drafts, brief: Brief, is_done: Callable[[str], bool]) -> str:
-    lines = sample(drafts, brief.for_a_remark(), is_done, width=1, temperature=0)
+    lines = sample(drafts, brief.for_a_remark(), is_done, Batch(width=1, temperature=0))
     return lines[0].text if lines else ""
 
 

@@ -1,7 +1,7 @@
 """Drawing several drafts of a line at once, from only the words that could pass the checks."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from narrator.english import begins_familiar, missing_from
 from narrator.models import Draft, Drafts
 from narrator.telling.brief import Brief
-from narrator.telling.checks import length_fault, repeats, word_fault
+from narrator.telling.checks import length_fault, one_of_many, repeats, word_fault
 from narrator.telling.script import STOP
+from rules import Card
 
 _LIKELY = 16  # tokens considered after each draft
 _FAR_FETCHED = 4.0  # a draft is given up if every token that fits is this much less likely than the best
@@ -28,20 +29,26 @@ class Line:
     states: tuple[NDArray[np.float32], ...] = ()
 
 
-def sample(
-    drafts: Drafts, brief: Brief, is_done: Callable[[str], bool], *, width: int, temperature: float
-) -> list[Line]:
-    """Up to `width` different lines. A draft that goes wrong gives its place to a fork of another."""
-    noise = np.random.default_rng(brief.chance("noise").getrandbits(64))
+@dataclass(frozen=True)
+class Batch:
+    width: int
+    temperature: float
+    urge: float = 0
+    """Added to the log-probability of each card's name until it is said."""
+
+
+def sample(drafts: Drafts, brief: Brief, is_done: Callable[[str], bool], batch: Batch) -> list[Line]:
+    """Different lines. A draft that goes wrong gives its place to a fork of another."""
+    width = batch.width
+    noise = np.random.default_rng(brief.chance(f"noise {batch.urge}").getrandbits(64))
     growing, done = [(Line(), drafts.root)] * width, dict[str, Line]()
     steps_left = 2 * brief.most_words
     while growing and steps_left:
         chosen: list[tuple[Line, Draft, int]] = []
         failed = 0
         for line, draft in growing:
-            token = _next_token(
-                drafts, draft, line.text, brief, is_done, noise.gumbel(size=_LIKELY) * temperature
-            )
+            tokens = _candidates(drafts, draft, missing_from(line.text, brief.cards), batch, noise)
+            token = _next_token(drafts, tokens, line.text, brief, is_done)
             if token is None:
                 failed += 1
             elif drafts.spell(token) == STOP:
@@ -68,27 +75,26 @@ def _longer(line: Line, draft: Draft, token: int, drafts: Drafts, grown: Draft) 
     return Line(line.text + drafts.spell(token), (*line.scores, float(draft.scores[token])), states), grown
 
 
-def _next_token(
-    drafts: Drafts,
-    draft: Draft,
-    text: str,
-    brief: Brief,
-    is_done: Callable[[str], bool],
-    noise: NDArray[np.float64],
-) -> int | None:
-    every = draft.scores
-    if brief.urge:
-        every = every.copy()
-        for card in missing_from(text, brief.cards):
-            every[drafts.tokens(f" {card.name}")[0]] += brief.urge
+def _candidates(
+    drafts: Drafts, draft: Draft, missing: Sequence[Card], batch: Batch, noise: np.random.Generator
+) -> list[int]:
+    """The likely tokens, in the order that they are drawn."""
+    every = draft.scores.copy()
+    for card in missing:
+        every[drafts.tokens(f" {card.name}")[0]] += batch.urge
     likely = np.argpartition(-every, _LIKELY)[:_LIKELY]
-    likely = likely[np.argsort(-every[likely])]
-    scores = every[likely]
-    for place in np.argsort(-(scores + noise)):
-        if scores[place] > scores[0] - _FAR_FETCHED:
-            piece = drafts.spell(int(likely[place]))
-            if is_done(text.strip()) if piece == STOP else _may_follow(text, piece, brief):
-                return int(likely[place])
+    likely = likely[every[likely] > every.max() - _FAR_FETCHED]
+    luck = noise.gumbel(size=len(likely)) * batch.temperature
+    return [int(token) for token in likely[np.argsort(-(every[likely] + luck))]]
+
+
+def _next_token(
+    drafts: Drafts, candidates: list[int], text: str, brief: Brief, is_done: Callable[[str], bool]
+) -> int | None:
+    for token in candidates:
+        piece = drafts.spell(token)
+        if is_done(text.strip()) if piece == STOP else _may_follow(text, piece, brief):
+            return token
     # However much the model would like to write Nibbles, the child's hamster is Nibbels.
     start = _last_word(text, brief)[0]
     names = sorted(name for name in brief.names if start and name.startswith(start) and name != start)
@@ -105,6 +111,8 @@ def _may_follow(text: str, piece: str, brief: Brief) -> bool:
     if word and ends_word and word_fault(word, begins, brief) and not _spells_card(text, brief):
         return False
     if ends_word and (length_fault((text + piece).strip(), brief) or repeats(text, brief)):
+        return False
+    if one_of_many(text + piece, brief):
         return False
     start, begins = _last_word(text + piece, brief)
     lower = start.lower().removesuffix("'s")

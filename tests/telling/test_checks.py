@@ -38,6 +38,12 @@ def test_only_the_first_words_may_be_once_upon_a_time(brief):
     assert "about the story" in fault("a key. Once upon a time it fell.", brief("key", shape="sentence"))
 
 
+@pytest.mark.parametrize("name", ["gifts", "mountains"])
+def test_a_plural_card_is_not_one_thing(brief, name):
+    assert "not correct English" in fault(f"a {name}. She went closer because", brief(name))
+    assert fault(f"some {name}. She went closer because", brief(name)) is None
+
+
 def test_both_pictures_are_needed(brief):
     assert "hiding" in fault("a dog. She went closer because", brief("dog", "hiding"))
     assert fault("a dog that hid. She went closer because", brief("dog", "hiding")) is None

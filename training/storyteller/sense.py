@@ -1,5 +1,6 @@
 """Fit the choice among drafts. A round is `draw`, then labelling the new drafts by reading, then `fit`."""
 
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -15,15 +16,15 @@ from narrator.models.local import LocalModel
 from narrator.safety import SafetyCheck
 from narrator.telling import Piece, Shape, Storyteller, Voice, script, sense
 from narrator.telling.brief import Brief
-from narrator.telling.continuing import Continuing
+from narrator.telling.continuing import BATCHES, Continuing
 from narrator.telling.sampling import Line
 from narrator.telling.style import LEVELS, VOICES
 from rules import MOODS, Mood, standard_deck
-from training.storyteller.games import read_games
+from training.storyteller.games import COURSE, read_games
 
 DRAFTS = Path(__file__).with_name("drafts.jsonl")
 WORK = Path("build/storyteller")
-_WIDTH = 16
+_BATCH = replace(BATCHES[0], width=12)
 _FOLDS = 5
 _CARDS = {
     card.name: card
@@ -67,6 +68,17 @@ def _writer(model: LocalModel) -> Continuing:
     return Continuing(model, SafetyCheck(model), Judge(model))
 
 
+def _hands(chance: Random) -> list[list[str]]:
+    """The cards of each turn. Now and then an action comes with a picture."""
+    deck = standard_deck(chance.choice(("board", "board", "board", "board", "cards")))
+    actions = [card.name for card in deck.cards if card.kind == "action"]
+    others = [card.name for card in deck.cards if card.is_picture and card.kind != "action"]
+    return [
+        [name, *(chance.sample(actions, 1) if actions and chance.random() < 0.25 else ())]
+        for name in chance.sample(others, chance.randint(3, 6))
+    ]
+
+
 def read_choices(path: Path) -> list[Choice]:
     return [Choice.model_validate_json(line) for line in path.read_text("utf-8").splitlines()]
 
@@ -78,29 +90,27 @@ def draw(first: int, stories: int, out: Path = DRAFTS, work: Path = WORK) -> Non
         LocalModel(None, Watcher()),
         {choice.seed for choice in read_choices(out)} if out.exists() else (),
     )
-    openings = [game.turns[0].text for game in read_games() if game.once and game.turns[0].by == "child"]
+    firsts = (game.turns[0] for game in read_games(COURSE[0]) if game.once)
+    openings = [turn.text for turn in firsts if turn.by == "child"]
     best_first = sense.soundest_first if sense.WEIGHTS.exists() else sense.likeliest_first
     work.mkdir(parents=True, exist_ok=True)
     for seed in (seed for seed in range(first, first + stories) if seed not in done):
         chance, choices = Random(seed), []
-        pictures = [
-            card.name for card in standard_deck("board" if seed % 4 else "cards").cards if card.is_picture
-        ]
-        names, level = chance.sample(pictures, chance.randint(3, 6)), chance.choice((*LEVELS, "middle"))
+        hands, level = _hands(chance), chance.choice((*LEVELS, "middle"))
         story: list[tuple[str, list[str], Voice | None]] = [(script.ONCE, [], None)]
         story += [(chance.choice(openings), [], None)] * (seed % 2)
-        for number, name in enumerate([*names, ""]):
+        for number, names in enumerate([*hands, []]):
             choice = Choice(
                 seed=seed,
                 level=level,
                 voice=chance.choice(VOICES),
                 story=story,
-                cards=[name] if name else [],
-                shape="open" if name else "close",
-                late=bool(name) and number >= len(names) - 2,
-                ending=None if name else chance.choice(MOODS),
+                cards=names,
+                shape="open" if names else "close",
+                late=bool(names) and number >= len(hands) - 2,
+                ending=None if names else chance.choice(MOODS),
             )
-            if not (lines := _writer(model).drafts(choice.brief(model), _WIDTH)):
+            if not (lines := _writer(model).drafts(choice.brief(model), _BATCH)):
                 break
             np.save(choice.features_file(work), [sense.features(line) for line in lines])
             choices.append(choice.model_copy(update={"drafts": [line.text for line in lines]}))
