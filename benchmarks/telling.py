@@ -28,7 +28,7 @@ from rules import standard_deck
 
 Row = dict[str, Any]
 DEALS = Path(__file__).with_name("data") / "deals.jsonl"
-GAMES = Path(__file__).parents[1] / "training" / "storyteller" / "games.jsonl"
+TRAINING = Path(__file__).parents[1] / "training" / "storyteller"
 _PLAIN_RULES = (
     "You are playing a storytelling card game with children. Finish the open sentence, use your card, and "
     "stop in the middle of a sentence so that the next player can go on. Write one or two short sentences."
@@ -84,7 +84,8 @@ def count(stories: Path, judge: str = "local") -> None:
     print("cards named:", share(all(is_named(deck[c], t["text"]) for c in t["cards"]) for t in middles))
     print("left open:", share(open_sentence([turn["text"]]) for turn in middles))
 
-    taught = {sentence for game in rows(GAMES) for sentence in _long_sentences(game["turns"])}
+    games = [*rows(TRAINING / "games.jsonl"), *rows(TRAINING / "journeys.jsonl")]
+    taught = {sentence for game in games for sentence in _long_sentences(game["turns"])}
     print(
         "long sentences from training:",
         share(s in taught for st in told for s in _long_sentences(st["turns"])),

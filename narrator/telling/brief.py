@@ -94,7 +94,8 @@ class Brief:
     def names(self) -> frozenset[str]:
         """The words that may have a capital in mid-sentence. A child seldom gives her names one."""
         printed = [word for card in self.cards for word in card.name.replace("-", " ").split()]
-        hers = (word.removesuffix("'s").capitalize() for word in self.peoples_words - SMALL_WORDS)
+        things = {word for before, word in runs_of(self.said, 2) if before in ("a", "an")}  # "a tedy"
+        hers = (word.removesuffix("'s").capitalize() for word in self.peoples_words - SMALL_WORDS - things)
         return _KNOWN_NAMES.union(self.so_far.names, filter(str.istitle, [self.new_hero, *printed]), hers)
 
     @cached_property

@@ -14,15 +14,16 @@ from narrator.telling.checks import fault
 from narrator.telling.directions import directions
 from narrator.telling.plot import Plot, SoFar
 from narrator.telling.sampling import Batch, Line, sample
-from narrator.telling.sense import likeliest_first, soundest_first
+from narrator.telling.sense import likelihood, soundness
 from narrator.telling.stock import repaired
 from narrator.telling.story import join_story, split_sentences
 from narrator.telling.style import Shape
 from rules import Mood
 
-_WIDTH = 8  # more drafts make more sense, and take longer
+_WIDTH = 10  # more drafts make more sense, and take longer
+FIRST_BATCH = Batch(_WIDTH, 0.5, merit=soundness)
 # When every draft fails they were too alike, or kept off a card.
-BATCHES = (Batch(_WIDTH, 0.5), Batch(_WIDTH, 0.9, urge=3), Batch(_WIDTH, 0.9, urge=6))
+_RETRIES = (Batch(_WIDTH, 0.7, urge=1), Batch(_WIDTH, 0.9, urge=6))
 _ASIDE_CHANCE = 0.3  # asides were rare in training, so the model understates them
 _MOST_ENDINGS = 14  # about two batches
 _TITLE_TOKENS = 16
@@ -36,21 +37,23 @@ class Continuing:
 
     def turns(self, brief: Brief, count: int) -> list[tuple[str, bool]]:
         """Passing turns, best first, and whether any of their words were forced."""
-        batches = (self._ranked(brief, batch) for batch in BATCHES)
+        # Weeding leaves drafts that begin alike, which is no good for a choice of ideas.
+        first = FIRST_BATCH if self._model.is_trained and count == 1 else replace(FIRST_BATCH, merit=None)
+        batches = (self._ranked(brief, batch) for batch in (first, *_RETRIES))
         if brief.ending:
             told = self._ending(chain.from_iterable(batches), brief.ending, brief.so_far.text)
         else:
             told = next(filter(None, (list(islice(batch, count)) for batch in batches)), [])
         if told:
             return [(text, False) for text in told]
-        plain = self._ranked(replace(brief, cards=(), shape="sentence"), BATCHES[-1])
+        plain = self._ranked(replace(brief, cards=(), shape="sentence"), _RETRIES[-1])
         turns = (repaired(split_sentences(text)[0][0], brief) for text in plain)
         return [(turn, True) for turn in islice(filter(None, turns), count)]
 
     def _ranked(self, brief: Brief, batch: Batch) -> Iterator[str]:
         """Reading for harm is slow, so it waits until a draft is wanted."""
         lines = self.drafts(brief, batch)
-        ranked = soundest_first(lines) if self._model.is_trained else likeliest_first(lines)
+        ranked = sorted(lines, key=soundness if self._model.is_trained else likelihood, reverse=True)
         return (line.text for line in ranked if not self._safety.harm(line.text, brief.so_far.unfinished))
 
     def _ending(self, drafts: Iterator[str], mood: Mood, story: str) -> list[str]:

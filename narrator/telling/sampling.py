@@ -1,6 +1,7 @@
 """Drawing several drafts of a line at once, from only the words that could pass the checks."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -17,6 +18,7 @@ from rules import Card
 _LIKELY = 16  # tokens considered after each draft
 _FAR_FETCHED = 4.0  # a draft is given up if every token that fits is this much less likely than the best
 _PATIENCE = 8  # steps to wait for the other drafts, once half are done
+_WEED_EVERY = 5  # steps
 _PIECE = re.compile(r"[.!?,-]|'[a-z]+| ?[^\W\d_]+")
 _LAST_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*$")
 
@@ -35,6 +37,8 @@ class Batch:
     temperature: float
     urge: float = 0
     """Added to the log-probability of each card's name until it is said."""
+    merit: Callable[[Line], float] | None = None
+    """If given, the weaker drafts give way to forks of the better as they grow."""
 
 
 def sample(drafts: Drafts, brief: Brief, is_done: Callable[[str], bool], batch: Batch) -> list[Line]:
@@ -66,8 +70,20 @@ def sample(drafts: Drafts, brief: Brief, is_done: Callable[[str], bool], batch: 
             _longer(line, draft, token, drafts, grown[line.text, token]) for line, draft, token in chosen
         ]
         growing += [growing[noise.integers(len(growing))] for _ in range(failed)]
+        if batch.merit and len(growing[0][0].scores) % _WEED_EVERY == 0:
+            growing = _weeded(growing, brief, batch.merit)
         steps_left = min(steps_left - 1, _PATIENCE if 2 * len(done) >= width else steps_left)
     return list(done.values())
+
+
+def _weeded(
+    growing: list[tuple[Line, Draft]], brief: Brief, merit: Callable[[Line], float]
+) -> list[tuple[Line, Draft]]:
+    """The better half, twice. Rivals have as many cards to come, or putting a card off would pay."""
+    rivals = defaultdict[int, list[tuple[Line, Draft]]](list)
+    for line, draft in sorted(growing, key=lambda pair: -merit(pair[0])):
+        rivals[len(missing_from(line.text, brief.cards))].append((line, draft))
+    return [group[place // 2] for group in rivals.values() for place in range(len(group))]
 
 
 def _longer(line: Line, draft: Draft, token: int, drafts: Drafts, grown: Draft) -> tuple[Line, Draft]:

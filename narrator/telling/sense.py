@@ -1,6 +1,5 @@
 """Choosing among drafts for sense, from the hidden states that writing them left behind."""
 
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -11,14 +10,14 @@ from narrator.telling.sampling import Line
 
 WEIGHTS = Path(__file__).with_name("sense.npy")
 """Fitted by training/storyteller/sense.py, on drafts labelled sound or not."""
-LIKELIHOODS = 4
+LIKELIHOODS = 2
 """The first features, which come before the states."""
 
 
 def features(line: Line) -> NDArray[np.float32]:
-    scores = np.array(line.scores)
-    likelihood = [scores.mean(), scores.min(), scores.sum(), len(scores)]
-    return np.concatenate([likelihood, np.sum(line.states, axis=0)], dtype=np.float32)
+    """Each is a sum over tokens, so weights that were fitted on whole drafts also suit their beginnings."""
+    likelihoods = [sum(line.scores), len(line.scores)]
+    return np.concatenate([likelihoods, np.sum(line.states, axis=0)], dtype=np.float32)
 
 
 @cache
@@ -26,9 +25,10 @@ def _weights() -> NDArray[np.float32]:
     return np.asarray(np.load(WEIGHTS), np.float32)
 
 
-def soundest_first(lines: Sequence[Line]) -> list[Line]:
-    return sorted(lines, key=lambda line: -float(features(line) @ _weights()))
+def soundness(line: Line) -> float:
+    """It compares drafts of one turn, whole or equally far grown."""
+    return float(features(line) @ _weights())
 
 
-def likeliest_first(lines: Sequence[Line]) -> list[Line]:
-    return sorted(lines, key=lambda line: -float(np.mean(line.scores)))
+def likelihood(line: Line) -> float:
+    return float(np.mean(line.scores))

@@ -44,6 +44,12 @@ def test_a_plural_card_is_not_one_thing(brief, name):
     assert fault(f"some {name}. She went closer because", brief(name)) is None
 
 
+def test_a_misspelt_thing_is_not_taken_for_a_name(brief):
+    after = brief("key", story=["a kiten calld zibby saw"])
+    assert fault("a key. Then Zibby picked it up because", after) is None
+    assert "called Kiten" in fault("a key. Then Kiten picked it up because", after)
+
+
 def test_both_pictures_are_needed(brief):
     assert "hiding" in fault("a dog. She went closer because", brief("dog", "hiding"))
     assert fault("a dog that hid. She went closer because", brief("dog", "hiding")) is None

@@ -76,7 +76,7 @@ class ByHeart(Model):
 
 @pytest.fixture(autouse=True)
 def odd_is_unsound(monkeypatch):
-    monkeypatch.setattr(sense, "_weights", lambda: np.array([1, 0, 0, 0, -5], np.float32))
+    monkeypatch.setattr(sense, "_weights", lambda: np.array([1, 0.1, -5], np.float32))
 
 
 @pytest.fixture(autouse=True)
@@ -107,6 +107,18 @@ def test_the_sounder_draft_is_chosen_and_only_a_trained_model_is_judged_so(story
     assert Storyteller(model).tell(story, [cards["key"]]).text == GOOD
     model.is_trained = False
     assert "odd" in Storyteller(model).tell(story, [cards["key"]]).text
+
+
+def test_a_draft_that_begins_oddly_is_not_grown_to_its_end(story, cards):
+    class Watched(ByHeart):
+        def extend(self, steps):
+            grown.update(self.spell(token) for _, token in steps)
+            return super().extend(steps)
+
+    grown, rest = set(), "key lay by the pond. She went up to it and gave it a good"
+    model = Watched(f"one odd {rest} kick because", f"one old {rest} rub because")
+    assert "rub" in Storyteller(model).tell(story, [cards["key"]]).text
+    assert (" odd" in grown, " kick" in grown) == (True, False)
 
 
 def test_a_draft_that_means_harm_gives_way_to_the_next(story, cards, monkeypatch):

@@ -16,7 +16,7 @@ from narrator.models.local import LocalModel
 from narrator.safety import SafetyCheck
 from narrator.telling import Piece, Shape, Storyteller, Voice, script, sense
 from narrator.telling.brief import Brief
-from narrator.telling.continuing import BATCHES, Continuing
+from narrator.telling.continuing import FIRST_BATCH, Continuing
 from narrator.telling.sampling import Line
 from narrator.telling.style import LEVELS, VOICES
 from rules import MOODS, Mood, standard_deck
@@ -24,7 +24,7 @@ from training.storyteller.games import COURSE, read_games
 
 DRAFTS = Path(__file__).with_name("drafts.jsonl")
 WORK = Path("build/storyteller")
-_BATCH = replace(BATCHES[0], width=12)
+_BATCH = replace(FIRST_BATCH, width=12)
 _FOLDS = 5
 _CARDS = {
     card.name: card
@@ -92,7 +92,6 @@ def draw(first: int, stories: int, out: Path = DRAFTS, work: Path = WORK) -> Non
     )
     firsts = (game.turns[0] for game in read_games(COURSE[0]) if game.once)
     openings = [turn.text for turn in firsts if turn.by == "child"]
-    best_first = sense.soundest_first if sense.WEIGHTS.exists() else sense.likeliest_first
     work.mkdir(parents=True, exist_ok=True)
     for seed in (seed for seed in range(first, first + stories) if seed not in done):
         chance, choices = Random(seed), []
@@ -114,7 +113,7 @@ def draw(first: int, stories: int, out: Path = DRAFTS, work: Path = WORK) -> Non
                 break
             np.save(choice.features_file(work), [sense.features(line) for line in lines])
             choices.append(choice.model_copy(update={"drafts": [line.text for line in lines]}))
-            story = [*story, (best_first(lines)[0].text, choice.cards, choice.voice)]
+            story = [*story, (max(lines, key=sense.soundness).text, choice.cards, choice.voice)]
         with out.open("a", encoding="utf-8") as file:
             file.writelines(f"{choice.model_dump_json()}\n" for choice in choices)
 
@@ -161,7 +160,9 @@ def fit(drafts: Path = DRAFTS, work: Path = WORK, penalty: float = 5000) -> None
         chosen += [labels[n][np.argmax(features[n] @ weights)] for n in set(range(len(choices))) - set(kept)]
     print(f"{sum(map(len, labels))} drafts of {len(choices)} turns. The share that is sound, of:")
     print(f"  any draft {np.mean([np.mean(turn > 0) for turn in labels]):.1%}")
-    likeliest = [turn[np.argmax(rows[:, 0])] for rows, turn in zip(features, labels, strict=True)]
+    likeliest = [
+        turn[np.argmax(rows[:, 0] / rows[:, 1])] for rows, turn in zip(features, labels, strict=True)
+    ]
     print(f"  the likeliest {np.mean(np.array(likeliest) > 0):.1%}")
     print(f"  the one chosen {np.mean(np.array(chosen) > 0):.1%}")
     print(f"  the best {np.mean([turn.max() > 0 for turn in labels]):.1%}")

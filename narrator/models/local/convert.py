@@ -39,7 +39,7 @@ def convert(source: Path, target: Path, progress: Callable[[float], None]) -> No
     np.save(target / "embeddings.npy", embeddings.astype(np.float16))
     tied = "lm_head.weight" not in checkpoint
     head = embeddings if tied else checkpoint["lm_head.weight"]
-    graph.save({"scores": graph.op("LogSoftmax", graph.linear(last, head), axis=-1), "last": last, **outputs})
+    graph.save({"scores": graph.op("LogSoftmax", graph.linear(last, head), axis=-1), **outputs})
 
 
 def _norm(graph: Graph, layout: Layout, state: str, weight: Floats) -> str:
