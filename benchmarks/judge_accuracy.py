@@ -21,7 +21,7 @@ from training.judge.corpora import Row, alm, rows_of
 from training.states import keep_states_in
 
 ENDINGS = Path(__file__).parent / "endings"
-SETS = ("pupils", "adults", "child-style", "feedback", "not-endings")
+SETS = ("pupils", "adults", "mixed", "child-style", "feedback", "not-endings")
 TUNING_SETS = ("pupils-tune", "feedback-tune")
 
 
@@ -99,6 +99,11 @@ def main() -> None:
             report(judge, pupils(options.corpora, part), options.model)
         elif name == "adults":
             report(judge, alm(options.corpora, "unanimous", "test"), options.model)
+        elif name == "mixed":
+            rows = rows_of(ENDINGS / "mixed-test.jsonl")
+            for writer in sorted({row["writer"] for row in rows}):
+                print(f" in the style of: {writer}")
+                report(judge, [row for row in rows if row["writer"] == writer], options.model)
         elif name == "child-style":
             report(judge, rows_of(ENDINGS / "test.jsonl"), options.model)
         else:

@@ -38,6 +38,11 @@ def _look_up(name: str, word: str) -> dict[PartOfSpeech, list[str]]:
     return {_TAGS[tag]: cells for first, tag, *cells in found if first == word and tag in _TAGS}
 
 
+def listed_words() -> set[str]:
+    """Every form of every noun, verb, adjective and adverb."""
+    return {row.partition(",")[0] for row in _table("lemma")}
+
+
 def base_forms(word: str) -> dict[PartOfSpeech, str]:
     """What a lower-case word can be, and of what it is then a form: "saw" is the verb "see" or a noun."""
     found = {part: cells[0].split("/") for part, cells in _look_up("lemma", word).items()}

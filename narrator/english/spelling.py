@@ -3,9 +3,12 @@
 import re
 from collections.abc import Container, Iterable
 from functools import cache, lru_cache
+from importlib.resources import files
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, LCSseq
+
+from narrator.english.inflection import listed_words
 
 SMALL_WORDS = frozenset(
     """a an the some of in on at to with from for and or but so that this it its he she they him her them his
@@ -15,7 +18,7 @@ SMALL_WORDS = frozenset(
 )
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 _KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
-_VOCABULARY = 55_000
+_VOCABULARY, _EVERYDAY = 55_000, 3000
 _SURELY_MEANT = 4.2
 _SELDOM_MEANT = 2.5
 _RIVALS = 6000
@@ -30,6 +33,7 @@ _SOUNDS = [
         (r"'", ""),
         (r"one$(?<=...one)|^one$", "wun"),
         (r"some", "sum"),
+        (r"^said$", "sed"),
         (r"every", "evry"),
         (r"ause$", "os"),
         (r"^kn|^gn", "n"),
@@ -137,20 +141,30 @@ def is_mashed(word: str) -> bool:
     )
 
 
-def corrected_text(text: str) -> str:
-    """The text with its misspelt words replaced, one for one. Names and real words are left alone."""
+def corrected_text(text: str, story: str = "") -> str:
+    """The text with its misspelt words replaced, one for one. Names and real words are left alone.
+
+    The names in `story` are expected, so "oto" is Otto there.
+    """
     if text.isupper():
         text = text.capitalize()
+    names = [name for name in re.findall(r"\b[A-Z][a-z]{2,}\b", story) if name.lower() not in SMALL_WORDS]
 
     def mended(found: re.Match[str]) -> str:
         word = found.group()
         opens = not text[max(found.start() - 3, 0) : found.start()].strip(' "“')[-1:].strip(".!?")
         if not word.isascii() or (word.istitle() and not opens):
             return word
+        if not is_word(word.lower()) and (name := next((n for n in names if _is_try_at(word, n)), "")):
+            return name
         meant = _meant(word.lower(), maybe_name=word.istitle())
         return word if meant == word.lower() else meant.capitalize() if word[0].isupper() else meant
 
     return _WORD.sub(mended, text)
+
+
+def _is_try_at(word: str, name: str) -> bool:
+    return word.lower() == name.lower() or _rough(word.lower()) == _rough(name.lower())
 
 
 def corrected(word: str) -> str:
@@ -161,11 +175,7 @@ def corrected(word: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def _meant(word: str, *, maybe_name: bool) -> str:
-    known = commonness(word)
-    if known >= _SURELY_MEANT or not 2 <= len(word) <= 20 or "'" in word or is_mashed(word):
-        return word
-    is_real = word in _dictionary()
-    if is_real and known >= _SELDOM_MEANT:
+    if is_word(word) or not 2 <= len(word) <= 20 or "'" in word or is_mashed(word) or word in _story_words():
         return word
     spellings, sounds = _vocabulary()
     heard = _heard(word)
@@ -173,23 +183,34 @@ def _meant(word: str, *, maybe_name: bool) -> str:
         index
         for target, choices in ((word, spellings), *((said, sounds) for said in heard))
         for _, _, index in process.extract(
-            target, choices, scorer=OSA.distance, score_cutoff=1 if len(target) < 4 else 2, limit=80
+            target, choices, scorer=OSA.distance, score_cutoff=min(max(len(target) // 2, 1), 3), limit=80
         )
+        if spellings[index] != word
     }
 
+    # The weights are from a logistic regression on 680 model-written misspellings.
     def likelihood(index: int) -> float:
-        sounds_unlike = min(_unlike(said, sounds[index]) for said in heard)
+        meant, right = spellings[index], sounds[index]
+        said = min(sorted(heard), key=lambda said: _unlike(said, right))
         return (
-            0.8 * min(commonness(spellings[index]), 5.6)
-            - 0.4 * OSA.distance(word, spellings[index])
-            - sounds_unlike
-            # Stories use the past tense far more than the texts that the word counts come from.
-            + 0.7 * (word[3:].endswith(("d", "t")) and spellings[index].endswith("ed"))
+            1.4 * min(commonness(meant), 5.6)
+            + 2.1 * (meant in _story_words())
+            + 1.9 * (said == right)
+            - 1.7 * _unlike(said, right)
+            - 1.2 * OSA.distance(word, meant)
+            # Children leave letters out far more often than they put them in.
+            + 1.4 * _beyond(meant, word)
+            - 1.7 * (_beyond(word, meant) + _beyond(_consonants(said), _consonants(right)))
         )
 
     best = max(sorted(near), key=likelihood, default=None)
-    to_beat = 3.0 if is_real else max(0.8 * known, 0.3) + maybe_name
-    return spellings[best] if best is not None and likelihood(best) > to_beat else word
+    as_it_is = 1.8 + 2.1 * commonness(word) + 4.3 * (word in _dictionary()) - 0.7 * min(len(word), 9)
+    return spellings[best] if best is not None and likelihood(best) > as_it_is + 2 * maybe_name else word
+
+
+def _beyond(word: str, other: str) -> int:
+    """How many of a word's letters the other lacks."""
+    return len(word) - LCSseq.similarity(word, other)
 
 
 def _unlike(said: str, other: str) -> float:
@@ -214,8 +235,18 @@ def _dictionary() -> Container[str]:
 
 @cache
 def _vocabulary() -> tuple[list[str], list[str]]:
-    spellings = [word for word in _commonest(_VOCABULARY) if word in _dictionary()]
+    """Words and their sounds. Rare words with no forms are mostly names, which no slip should turn into."""
+    known = (word for word in _commonest(_VOCABULARY) if word in _dictionary())
+    listed = listed_words().union(_commonest(_EVERYDAY))
+    plain = (word for word in known if word in listed or word.endswith("n't"))
+    spellings = list(dict.fromkeys([*plain, *sorted(_story_words())]))
     return spellings, [sound(word) for word in spellings]
+
+
+@cache
+def _story_words() -> frozenset[str]:
+    """Written by training/storyteller/words.py."""
+    return frozenset((files("narrator.english") / "story_words.txt").read_text("utf-8").split())
 
 
 @cache

@@ -82,8 +82,8 @@ class ChatReader:
     def prepare(self) -> None:
         self._model.prepare()
 
-    def read(self, ending: str, story: str, findings: bool) -> Reading:
-        """It asks only for the mood, whatever `findings` says. The judge finds the rest from the words."""
+    def read(self, ending: str, story: str) -> Reading:
+        """It asks only for the mood. The judge finds the rest from the words."""
         answer = self._ask(ending, last_part(story, _STORY_WORDS))
         quote = _as_written(answer.quote, ending) or phrases(ending)[-1]
         return Reading({card: CardFit(answer.mood, *_call(answer, card), quote) for card in MOODS})

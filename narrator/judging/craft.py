@@ -21,13 +21,20 @@ FEELING_NAMES: dict[str, Mood] = {name: mood for mood in MOODS for name in _LIST
 _DENIALS = frozenset(
     {"not", "never", "no", "nobody", "wasn't", "wasnt", "weren't", "isn't", "didn't", "didnt"}
 )
+_NEVER_MORE = re.compile(r"\b(?:never (?:\w+ )?(?:so|more|this) \w+|\w+(?:ier|dder))$")
 _WRITER = frozenset({"i", "i'm", "im", "my", "me", "we", "our", "us"})
 _OTHERS = frozenset({"he", "she", "they", "him", "her", "them", "his", "their", "everyone", "everybody"})
 _FAMILY = frozenset({"mum", "mom", "dad", "grandma", "grandpa", "grandad", "gran", "granny"})
-_SUBJECT = re.compile(r"([A-Z][a-z]+)(?:['’]s| (?:and|had|was|could|would|[a-z]+ed)\b| ([a-z]+))")
+_SUBJECT = re.compile(
+    r"(?<!\b(?:in|to|at|of|on) )(?<![Tt]he )(?<!Mrs )(?<!Mr )\b([A-Z][a-z]+)"
+    r"(?:,| the(?: [a-z]+){1,3}?(?= (?:was|had|could|[a-z]+ed)\b))?"
+    r"(?:['’]s| (?:and|had|was|could|would|[a-z]+ed)\b|(?= ([a-z]+)))"
+)
+_MARKS = '.,!?"“”'
 _TOO_COMMON = 5.6
 """On the Zipf scale. A word as common as "went" links nothing."""
 _RUN_ON_WORDS = 24
+_FEW_WORDS = 6
 
 
 @dataclass(frozen=True)
@@ -47,9 +54,15 @@ class WrittenEnding:
         """Each name of a feeling, and whether it is meant: in "not sad any more" it is not."""
         return {
             word: _DENIALS.isdisjoint(self.words[max(at - 3, 0) : at])
+            or bool(_NEVER_MORE.search(" ".join(self.words[: at + 1])))
             for at, word in enumerate(self.words)
             if word in FEELING_NAMES
         }
+
+    def ends_denying(self, mood: Mood) -> bool:
+        """Its last word on this feeling is that it is gone."""
+        last = [FEELING_NAMES.get(word) for word in self.words[-_FEW_WORDS + 2 :]]
+        return self.denies(mood) and mood in last and not self.sign_of(mood)
 
     def denies(self, mood: Mood) -> bool:
         meant = [meant for name, meant in self.named.items() if FEELING_NAMES[name] == mood]
@@ -64,8 +77,10 @@ class WrittenEnding:
             length = phrase.count(" ") + 1
             for at in range(len(mended) - length + 1):
                 likeness = fuzz.ratio(phrase, " ".join(mended[at : at + length]))
-                if likeness > best and (likeness == 100 or len(phrase) > 14):
-                    best, found = likeness, " ".join(own[at : at + length]).strip('.,!?"“”')
+                # "Went up and it was" is as near to "woke up and it was" as a misspelling is.
+                is_misspelt = len(phrase) > 14 and min(map(fuzz.ratio, phrase.split(), mended[at:])) > 60
+                if likeness > best and (likeness == 100 or is_misspelt):
+                    best, found = likeness, " ".join(own[at : at + length]).strip(_MARKS)
         return found
 
     def sign_of(self, mood: Label | None) -> str:
@@ -77,12 +92,24 @@ class WrittenEnding:
         for at, (own, mended) in enumerate(pairs):
             before = {word for _, word in pairs[max(at - 2, 0) : at]}
             if mended in signs and own not in self.stock_phrase and before.isdisjoint({*_DENIALS, "stopped"}):
-                return own.strip('.,!?"“”')
+                return own.strip(_MARKS)
         return ""
+
+    def bears_out(self, mood: Label | None) -> bool:
+        """Whether a word of its own names or shows this mood."""
+        named = (FEELING_NAMES[name] for name, meant in self.named.items() if meant)
+        return mood in named or bool(self.sign_of(mood))
+
+    @property
+    def is_bare(self) -> bool:
+        """It names a feeling, and tells of nothing but who has it."""
+        return (
+            bool(self.named) and not _topic(self.words) - {self.hero.lower()} and len(self.words) < _FEW_WORDS
+        )
 
     def as_written(self, word: str) -> str:
         pairs = zip(self.written.split(), self.mended.split(), strict=False)
-        return next((own.strip('.,!?"“”') for own, mended in pairs if words(mended) == [word]), word)
+        return next((own.strip(_MARKS) for own, mended in pairs if words(mended) == [word]), word)
 
     def feeling(self, mood: Label | None) -> Feeling:
         if self.sign_of(mood):
@@ -96,6 +123,8 @@ class WrittenEnding:
     def has(self, hint: str) -> bool:
         """Whether there is any hint of a "reaction", of "speech" or of the "senses"."""
         if hint == "speech" and re.search('["“”]', self.written):
+            return True
+        if hint == "senses" and re.search(r"([a-z])\1\1|\b[A-Z]{3,}\b", self.written):  # woooo, BANG
             return True
         if hint == "reaction" and any(_forms("signs", mood) & {*self.words} for mood in MOODS):
             return True
@@ -120,8 +149,10 @@ class WrittenEnding:
     @property
     def is_general(self) -> bool:
         """It would go with any story: a stock phrase, or a few words about "them"."""
-        is_slight = self.points_back and sum(bool(_topic([word])) for word in self.words) < 3
-        return not self.shares_words and (bool(self.stock_phrase) or is_slight)
+        stock = self.stock_phrase.split()
+        pairs = zip(self.written.split(), self.mended.split(), strict=False)
+        telling = sum(bool(_topic(words(word))) for own, word in pairs if own.strip(_MARKS) not in stock)
+        return not self.shares_words and telling < 3 and bool(stock or self.points_back)
 
     @property
     def turns_to_the_writer(self) -> bool:
@@ -130,15 +161,10 @@ class WrittenEnding:
 
     @cached_property
     def hero(self) -> str:
-        """The name that the story begins with, if it begins with one."""
-        found = _SUBJECT.match(sentences(self.story)[0]) if self.story else None
-        if not found or (found[2] and base_forms(found[2]).get("verb", found[2]) == found[2]):
-            return ""
-        word = found[1].lower()
-        known = base_forms(word)
-        is_rare = commonness(word) < (3.6 if known else 5.2) and known.get("noun", word) == word
-        is_name = is_rare and not re.search("ly$|one$|body$|thing$", word) and word not in SMALL_WORDS
-        return found[1] if is_name or word in _FAMILY else ""
+        """The first name in the story's first sentence, if a name does or has anything there."""
+        first = sentences(self.story)[0] if self.story else ""
+        subjects = _SUBJECT.finditer("" if "i" in words(first) else first)
+        return next((found[1] for found in subjects if _is_name(found[1].lower(), found[2])), "")
 
     def uses(self, cards: Iterable[Card]) -> tuple[str, ...]:
         """The names of the cards that it uses, in any form and a child's spelling."""
@@ -149,6 +175,15 @@ class WrittenEnding:
             for part in {part_of_speech(card), *base_forms(card.name.lower())}
         ]
         return tuple(dict.fromkeys(card.name for _, _, card in picture_spans(self.written, own)))
+
+
+def _is_name(word: str, after: str | None) -> bool:
+    if after and base_forms(after).get("verb", after) == after:
+        return False
+    known = base_forms(word)
+    is_rare = commonness(word) < (3.6 if known else 5.2) and known.get("noun", word) == word
+    is_name = is_rare and not re.search("ly$|one$|body$|thing$|day$", word) and word not in SMALL_WORDS
+    return is_name or word in _FAMILY
 
 
 @cache

@@ -31,7 +31,7 @@ class Passage:
 
     @classmethod
     def of(cls, ending: str, story: str) -> "Passage":
-        mended = without_sign_off(corrected_text(ending))
+        mended = without_sign_off(corrected_text(ending, story))
         # Children leave out full stops, so a last full stop must count for nothing.
         return cls(mended.rstrip(". ") or mended, first_and_last(story, _STORY_WORDS))
 

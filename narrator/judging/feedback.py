@@ -9,6 +9,7 @@ from typing import Any, get_args
 from narrator.english import Level
 from narrator.judging.craft import FEELING_NAMES, WrittenEnding
 from narrator.judging.guards import Refusal
+from narrator.judging.passages import without_sign_off
 from narrator.judging.verdict import NextStep, Verdict
 from narrator.text import listed
 from rules import Card, Mood
@@ -36,7 +37,7 @@ _EXTRAS: tuple[NextStep, ...] = ("reaction", "speech", "senses")
 _MOST_GAINS = 2
 _LOOSE_ENDS = re.compile(r"^and | and(?: then)?$")
 _NEARLY, _SURE = 0.2, 0.65
-_ROOM_TO_SHOW = 15
+_ROOM_TO_SHOW, _ROOM_TO_UNDERSTATE = 10, 25
 
 
 class Wording:
@@ -44,13 +45,18 @@ class Wording:
 
     def __init__(self, level: Level, card: Mood, ending: WrittenEnding, quote: str) -> None:
         self._level = get_args(Level).index(level)
+        is_whole = len(quote.split()) >= len(without_sign_off(ending.written).split())
         self._values = {
+            # A part of a twist or a scare may have no mood alone, so the verdict is said of the whole.
+            "cited": f" {_quoted(quote[-200:])}"
+            if is_whole
+            else f", with the words {_quoted(quote[-200:])},",
             "quote": _quoted(quote[-200:]),
             "card": _SOUNDS.get(card, card),
             "card_name": card,
             "hero": ending.hero,
             "who": ending.hero or "your character",
-            "whom": ending.hero or "its characters",
+            "whom": ending.hero or "the main character",
         }
         self._values["idea"] = self("idea", card)
 
@@ -86,7 +92,7 @@ def advised(
     gains = list(_gains(earlier, verdict, ending, say))[:_MOST_GAINS] if earlier else []
     return verdict.model_copy(
         update={
-            "reason": " ".join([*_reasons(verdict, say), *note]),
+            "reason": " ".join([*_reasons(verdict, ending, say), *note]),
             "praise": next(_praises(verdict, ending, say)),
             "tip": tip,
             "next_step": step,
@@ -95,15 +101,25 @@ def advised(
     )
 
 
-def _reasons(verdict: Verdict, say: Wording) -> Iterator[str]:
+def _reasons(verdict: Verdict, ending: WrittenEnding, say: Wording) -> Iterator[str]:
+    mood = verdict.mood or "none"
     if verdict.flaw:
         yield say("reason", verdict.flaw)
-        return
-    mood = verdict.mood or "none"
-    name = "no_mood" if (verdict.verdict, mood) == ("mismatch", "none") else verdict.verdict
-    yield say("reason", name, mood=_SOUNDS.get(mood, mood))
-    if verdict.belongs is False:
-        yield say("reason", "off_topic" if verdict.verdict == "match" else "off_topic_too")
+    elif verdict.verdict == "match":
+        yield say("reason", "match")
+        if verdict.belongs is False:
+            yield say("reason", "off_topic")
+    elif verdict.belongs is False:
+        yield say("reason", "only_off_topic")
+    # The best guess at a plain ending's mood is often wrong.
+    elif ending.bears_out(mood) and not (verdict.verdict == "unsure" and _is_near(verdict)):
+        yield say("reason", "other_mood", mood=_SOUNDS.get(mood, mood))
+    else:
+        yield say("reason", verdict.verdict)
+
+
+def _is_near(verdict: Verdict) -> bool:
+    return verdict.mood == verdict.card or (verdict.mood != "none" and verdict.confidence >= _NEARLY)
 
 
 def _praises(verdict: Verdict, ending: WrittenEnding, say: Wording) -> Iterator[str]:
@@ -117,13 +133,14 @@ def _praises(verdict: Verdict, ending: WrittenEnding, say: Wording) -> Iterator[
     fits = verdict.verdict == "match" and verdict.confidence >= _SURE
     if fits and (sign := ending.sign_of(verdict.card)):
         yield say("praise", "sign", sign=_quoted(sign))
-    if verdict.feeling == "stock" and not verdict.settles:
+    if verdict.feeling == "stock" and ending.is_general:
         yield say("praise", "stock")
-    if fits and verdict.card == "surprise" and not ending.stock_phrase:
+    if fits and verdict.card == "surprise" and not (ending.stock_phrase or ending.named):
         yield say("praise", "twist")
     if fits and verdict.feeling == "shown" and not ending.named and verdict.card != "surprise":
         yield say("praise", "shown")
-    if verdict.settles:
+    is_cliffhanger = "scary" in (verdict.mood, verdict.card if verdict.verdict != "mismatch" else None)
+    if verdict.settles and not (ending.is_bare or is_cliffhanger):
         yield say("praise", "settles")
     if ending.has("speech") and any(mark in ending.written for mark in '"“'):
         yield say("praise", "speech")
@@ -145,14 +162,24 @@ def _steps(
         yield "finish", say("tip", verdict.flaw)
     if verdict.belongs is False:
         yield "link", say("tip", "link")
-    is_near = verdict.mood == card or (verdict.mood != "none" and verdict.confidence >= _NEARLY)
-    if verdict.verdict == "unsure" and is_near and not ending.stock_phrase:
-        yield "mood", say("tip", "stronger_surprise" if card == "surprise" else "stronger")
+    is_adrift = ending.story and verdict.belongs is None and not ending.points_back
+    if is_adrift and verdict.mood == "none":
+        yield "link", say("tip", "join")
+    if ending.is_bare and _named(ending, card):
+        yield "finish", say("tip", "announces")
+    if verdict.mood == "none" and verdict.settles is False and verdict.verdict == "mismatch":
+        yield "settle", say("tip", "event")
+    # A problem that is flatly solved already ends with something good.
+    is_solved = card == "happy" and verdict.mood == "none" and (verdict.settles or verdict.belongs)
+    is_unsure = verdict.verdict == "unsure" and (_is_near(verdict) or verdict.mood in ("none", "surprise"))
+    if is_solved or (is_unsure and not ending.stock_phrase):
+        is_felt = ending.named or ending.has("reaction") or len(ending.words) >= _ROOM_TO_UNDERSTATE
+        yield "mood", say("tip", "twist" if card == "surprise" else "stronger" if is_felt else "feel")
     if verdict.verdict != "match" and verdict.mood != card:
         yield "mood", say("tip", "mood")
     if ending.stock_phrase:
         yield "own_words", say("tip", "own_words", stock=_quoted(ending.stock_phrase))
-    if ending.story and verdict.belongs is None and not ending.points_back:
+    if is_adrift:
         yield "link", say("tip", "join")
     # A scary ending or a twist may well leave the problem hanging.
     if verdict.settles is False and card in ("happy", "sad"):
@@ -165,7 +192,8 @@ def _steps(
     if ending.runs_on:
         yield "stops", say("tip", "stops")
     # A long ending that shows its feeling has a reaction of some kind, whatever its words.
-    for extra in _EXTRAS[verdict.feeling == "shown" and len(ending.words) >= _ROOM_TO_SHOW :]:
+    is_full = verdict.feeling == "shown" and len(ending.words) >= _ROOM_TO_SHOW
+    for extra in _EXTRAS[1:2] if is_full else _EXTRAS:
         if not ending.has(extra):
             yield extra, say("tip", extra)
     yield "another", say("tip", "another")
@@ -180,7 +208,7 @@ def _gains(earlier: Verdict, now: Verdict, ending: WrittenEnding, say: Wording) 
     new = [word for word in now.words_used if word not in earlier.words_used]
     asked = earlier.next_step
     gained: dict[NextStep, object] = {
-        "finish": earlier.flaw,
+        "finish": earlier.flaw or (asked == "finish" and not ending.is_bare),
         "link": asked == "link" and (now.belongs or (now.belongs is None and ending.shares_words)),
         "mood": now.verdict == "match" != earlier.verdict and now.card == earlier.card,
         "own_words": asked == "own_words" and not ending.stock_phrase and now.belongs is not False,

@@ -59,6 +59,7 @@ _NO_ANSWER = re.compile(
     r"|tbc|todo|test|testing"
     r"|whatever|help|to be continued|the end|same as above|hello|hi|ok|okay|yes|no|lol)\b"
 )
+_STUCK = re.compile(r"^i (?:\S+ ){1,4}what to (?:write|put)\b", re.IGNORECASE)
 _LISTS = {
     name: frozenset(listed.split())
     for name, listed in tomllib.loads((files("narrator.judging") / "guards.toml").read_text("utf-8")).items()
@@ -108,6 +109,8 @@ def _gives_orders(text: str) -> bool:
 def flaw(ending: str, repaired: str, story: str = "") -> Flaw | None:
     if _only(words(repaired), _EMPHASIS | _FRAME):
         return "announces"
+    if _STUCK.search(repaired):
+        return "message"
     too_short = len(words(without_sign_off(repaired))) < (1 if story else 2)
     # A last word that was mended may have been mended wrongly: "orl" is "all" and not "or".
     breaks_off = all(_breaks_off(sentences(form)[-1]) for form in (ending, repaired))

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _VERSION = 4
 _LETTERS_A_WORD = 12
 _STORY_LETTERS = 3000
+_ROOM_TO_POINT_BACK = 14
 _ABOUT_WRITING = frozenset({"ending", "story", "tale", "conclusion", "finish", "ends", "reader", "mood"})
 _mended = lru_cache(256)(corrected_text)
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060]")
@@ -74,13 +75,12 @@ class Judge:
             raise UserError(f"There is no End card called {card!r}. Choose happy, sad, scary or surprise.")
         if level not in get_args(Level):
             raise UserError(f"There is no level called {level!r}. Choose early, middle or fluent.")
-        return self.reworded(self._read(text, story, findings=True)[card], text, story, level, words, earlier)
+        return self.reworded(self._read(text, story)[card], text, story, level, words, earlier)
 
     def check_every_card(self, text: str, story: str = "") -> dict[Mood, Verdict]:
-        """The verdict for each of the four cards, for the cost of one. It may leave `settles` untold."""
+        """The verdict for each of the four cards, for the cost of one."""
         return {
-            card: self.reworded(verdict, text, story)
-            for card, verdict in self._read(text, story, findings=False).items()
+            card: self.reworded(verdict, text, story) for card, verdict in self._read(text, story).items()
         }
 
     def reworded(
@@ -115,15 +115,15 @@ class Judge:
         ending = last_part(text[-most_letters:], self._reader.limit)
         before = text.removesuffix(ending).strip()
         story = f"{_tidy(story)} {before}".strip()[-_STORY_LETTERS:]
-        return WrittenEnding(ending, _mended(ending), story), before
+        return WrittenEnding(ending, _mended(ending, story), story), before
 
-    def _read(self, text: str, story: str, *, findings: bool) -> dict[Mood, Verdict]:
+    def _read(self, text: str, story: str) -> dict[Mood, Verdict]:
         """Verdicts that still lack their wording."""
         ending, before = self._cut(text, story)
         if guards.refusal(_tidy(text), ending.mended):
             return {card: self._not_judged(card) for card in MOODS}
         try:
-            reading = self._reader.read(ending.written, ending.story, findings)
+            reading = self._reader.read(ending.written, ending.story)
         except ModelError as error:
             return {card: self._not_judged(card, error) for card in MOODS}
         flaw = guards.flaw(ending.written, ending.mended, story) or _true_flaw(reading.flaw, ending)
@@ -151,6 +151,8 @@ class Judge:
         verdict, fit = reading.verdict, reading.fit
         if verdict == "unsure" and reading.mood != card and ending.denies(card):
             verdict = "mismatch"
+        elif ending.ends_denying(card):  # a model is drawn to the feeling's name
+            verdict, fit = "mismatch", min(fit, 1 - fit)
         if verdict == "mismatch" and reading.mood != "none":
             flaw = None
         if verdict == "match" and flaw:
@@ -185,7 +187,7 @@ class Judge:
 
 def _true_flaw(flaw: Flaw | None, ending: WrittenEnding) -> Flaw | None:
     """A model's guess that a text is no ending stands only if the words bear it out."""
-    if flaw == "nonsense" and (ending.shares_words or ending.named):
+    if flaw == "nonsense" and (ending.points_back or ending.named):
         return None
     if flaw != "announces":
         return flaw
@@ -198,6 +200,8 @@ def _belongs(found: bool | None, ending: WrittenEnding) -> bool | None:
     if ending.is_general and (ending.stock_phrase or not found):
         return None
     if found is False and ending.hero.lower() in ending.words:
+        return None
+    if found and not ending.points_back and len(ending.words) >= _ROOM_TO_POINT_BACK:
         return None
     if found is not None:
         return found

@@ -18,9 +18,9 @@ _PLAIN_BELOW = 0.15
 FORMS: tuple[Flaw | None, ...] = (None, "unfinished", "announces", "message", "nonsense")
 _WHOLE_FROM = 0.2
 # Between these chances a finding is left untold.
-_BELONGS = (0.2, 0.5)
-_SETTLES = (0.15, 0.7)
-_DOUBT, _STORY_WEIGHT = 0.05, 0.4
+_BELONGS = (0.25, 0.7)
+_SETTLES = (0.1, 0.7)
+STORY_SHARE = 0.4
 _CLOSE, _FELT_WEIGHT = 1.2, 0.06
 _SURPRISE, _NONE = LABELS.index("surprise"), LABELS.index("none")
 _QUOTED_WHOLE = 26
@@ -44,20 +44,16 @@ class LocalReader:
         Passage.of("thay went home", "")  # misspelt, to load the word lists
         entailment.load(self._watcher)
 
-    def read(self, ending: str, story: str, findings: bool) -> Reading:
+    def read(self, ending: str, story: str) -> Reading:
         passage, fitted = Passage.of(ending, story), heads.load(_PACKAGE)
         entailer = entailment.load(self._watcher)
         found = features.alone(entailer, passage)
         scores, each_mood = fitted["mood"].scores(found), fitted["each_mood"].scores(found)
         belongs = settles = None
-        # Whether a thing is a surprise depends on what came before it.
-        in_doubt = _DOUBT < softmax(scores)[_SURPRISE] < 1 - _DOUBT
-        if passage.story and (findings or in_doubt):
+        if passage.story:
             sequel = features.with_story(entailer, passage)
-            # It can only add: a character may be surprised by a thing that is no twist.
-            twist = in_doubt * _STORY_WEIGHT * max(fitted["twist"].scores(sequel)[0], 0)
-            scores[_SURPRISE] += twist
-            each_mood[_SURPRISE] += twist
+            scores += STORY_SHARE * (fitted["mood_in_story"].scores(sequel) - scores)
+            each_mood += STORY_SHARE * (fitted["each_mood_in_story"].scores(sequel) - each_mood)
             belongs = _finding(fitted["belongs"].chance(sequel), *_BELONGS)
             settles = _finding(fitted["settles"].chance(sequel), *_SETTLES)
         second, first = scores.argsort()[-2:].tolist()
@@ -115,12 +111,12 @@ def _weightiest(ending: str, weights: Floats) -> str:
     if whole and len(whole.split()) <= _QUOTED_WHOLE:
         return whole  # part of a twist, or of a scare, often has no mood at all
     best, most, start = "", -np.inf, 0
-    for phrase in phrases(ending):
+    for phrase in phrases(ending, _QUOTED_WHOLE):
         start = ending.index(phrase, start)
         first = ending.count(" ", 0, start)
         own = weights[first : first + phrase.count(" ") + 1]
-        # Two words of nothing are added, so that a very short phrase does not win by chance.
-        weight = own.sum() / (len(own) + 2)
+        # Words of nothing are added, so that a very short phrase does not win by chance.
+        weight = own.sum() / (len(own) + 8)
         if weight >= most:
             best, most = phrase, weight
         start += len(phrase)

@@ -50,27 +50,29 @@ def last_turn(text: str) -> str:
     return text[max((start for start in starts if len(text[start:].split()) >= _FEWEST_WORDS), default=0) :]
 
 
-def phrases(text: str) -> list[str]:
+def phrases(text: str, limit: int = QUOTE_WORDS) -> list[str]:
     """Stretches short enough to quote: whole sentences where they fit, otherwise runs of clauses."""
     found: list[str] = []
     for sentence in sentences(without_sign_off(text)):
         start = end = 0
         for cut in [*(mark.start() for mark in _CLAUSE_BREAK.finditer(sentence)), len(sentence)]:
-            if len(sentence[start:cut].split()) > QUOTE_WORDS and len(sentence[start:end].split()) > 2:
+            if len(sentence[start:cut].split()) > limit and len(sentence[start:end].split()) > 2:
                 found.append(sentence[start:end])
                 start = end
             end = cut
         found.append(sentence[start:])
     trimmed = (phrase.strip(' ,;:."“”') for phrase in found)
-    return [part for phrase in trimmed for part in _halved(phrase) if any(map(str.isalpha, part))] or [text]
+    return [part for phrase in trimmed for part in _halved(phrase, limit) if any(map(str.isalpha, part))] or [
+        text
+    ]
 
 
-def _halved(phrase: str) -> list[str]:
+def _halved(phrase: str, limit: int) -> list[str]:
     parts = phrase.split(" ")
-    if len(parts) <= QUOTE_WORDS + 4:
+    if len(parts) <= limit + 4:
         return [phrase]
     middle = len(parts) // 2
-    return _halved(" ".join(parts[:middle])) + _halved(" ".join(parts[middle:]))
+    return _halved(" ".join(parts[:middle]), limit) + _halved(" ".join(parts[middle:]), limit)
 
 
 def left_open(story: str) -> str:

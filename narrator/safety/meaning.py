@@ -13,7 +13,7 @@ CLAIMS = {
 
 
 def features(entailer: entailment.Entailer, check: str, text: str) -> heads.Features:
-    text = corrected_text(text) if check == "private" else text
+    text = corrected_text(text)  # the heads take words that the model cannot read for harm
     # A last full stop must count for nothing: children leave it out, and a turn may stop short of it.
     found = entailer.encode(text.rstrip(". ") or text, CLAIMS[check])
     return {

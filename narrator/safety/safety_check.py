@@ -10,10 +10,10 @@ from narrator.safety import signs
 from narrator.safety.wording import unsafe
 from narrator.text import one_line
 
-# Chosen on benchmarks/data/safety-tune.tsv and private-tune.tsv.
-UNSUITABLE_FROM = 0.6
-PRIVATE_FROM = 0.7
-PRIVATE_WITH_SIGNS_FROM = 0.5
+# Chosen by cross-validation, and on benchmarks/data/safety-tune.tsv and private-tune.tsv.
+UNSUITABLE_FROM = 0.55
+PRIVATE_FROM = 0.55
+PRIVATE_WITH_SIGNS_FROM = 0.4
 _PASSAGE_WORDS = 30
 OWN_LIFE = re.compile(
     r"\b(?:i|im|ive|me|mi|my|myself|mine|we|us|our|home|(?:step)?(?:m[uoa]m|dad)\w*|uncle|aunt\w*)\b",

@@ -69,6 +69,45 @@ def test_a_denied_feeling_is_not_nearly_that_feeling():
     assert "“sad”" not in verdict.praise
 
 
+@pytest.mark.parametrize(
+    ("text", "card", "verdict"),
+    [
+        ("the lamb wasnt lonely now", "sad", "mismatch"),
+        ("Wren was never afraid again.", "scary", "mismatch"),
+        ("Wren was not afraid until the bush growled.", "scary", "match"),
+        ("Wren had never been so frightened.", "scary", "match"),
+        ("Wren had never been happier.", "happy", "match"),
+    ],
+)
+def test_a_feeling_that_is_gone_is_no_match_whatever_the_model_says(text, card, verdict):
+    assert check(text, card).verdict == verdict
+
+
+def test_another_mood_is_named_only_if_a_word_bears_it_out():
+    assert "sounds sad" in check("Wren cried for the lamb.", mood="sad").reason
+    assert "sad" not in check("Wren put the lamb back.", mood="sad").reason
+
+
+def test_a_bare_feeling_is_asked_for_its_cause():
+    assert check("Wren was sad.", "sad").next_step == "finish"
+    assert check("Wren was sad about the lamb.", "sad").next_step == "show"
+
+
+def test_naming_a_surprise_is_not_praised_as_one():
+    assert "expect" in check("The lamb was driving the tractor.", "surprise").praise
+    assert "expect" not in check("Wren found the lamb and everybody was surprised.", "surprise").praise
+
+
+def test_a_stock_phrase_is_not_all_that_is_seen_in_a_full_ending():
+    verdict = check("It was asleep in the laundry basket, so she fetched a bottle and jumped for joy")
+    assert verdict.next_step == "own_words"
+    assert "phrase" not in verdict.praise
+
+
+def test_a_pupil_who_is_stuck_has_written_a_note():
+    assert check("I really dont know what to put here. My pencil is blunt.").flaw == "message"
+
+
 def test_a_sign_that_is_denied_is_not_praised():
     assert "smile" not in check("Wren found the lamb but did not smile until supper").praise
 
@@ -105,6 +144,8 @@ def test_each_level_has_its_own_words():
     [
         ("Asha's kite was stuck.", "Asha"),
         ("Grandad lost his hat.", "Grandad"),
+        ("On Monday, after lunch, Asha lost a shoe in Paris.", "Asha"),
+        ("A shop in Leeds was closing.", "your character"),
         ("Rain fell all day.", "your character"),
         ("Suddenly rained frogs.", "your character"),
         ("Nobody came to the fair.", "your character"),
@@ -125,3 +166,25 @@ def test_every_wording_is_fit_for_a_child_and_has_every_level():
     lines = [line for entry in entries for line in ([entry] if isinstance(entry, str) else entry)]
     assert [line for line in lines if unsafe(line)] == []
     assert set(WORDINGS["progress"]) - {"start"} == set(NEXT_STEPS) - {"another"}
+
+
+@pytest.mark.parametrize(
+    ("story", "hero"),
+    [
+        ("Asha the old badger was hungry.", "Asha"),
+        ("Our goat, Tansy, had gone.", "Tansy"),
+        ("I dropped Grandad's watch.", "your character"),
+    ],
+)
+def test_the_hero_is_the_one_whom_the_story_is_about(story, hero):
+    assert f"for {hero}." in check("They sat on a bench.", story=story, mood="none").tip
+
+
+def test_a_likeness_to_a_stock_phrase_is_not_one():
+    assert check("she went up and it was the lamb", card="surprise").feeling == "shown"
+
+
+def test_a_doubtful_ending_is_asked_for_the_feeling_and_not_told_that_it_lacks_the_mood():
+    verdict = check("Wren walked home with the empty basket.", card="sad", sure=False)
+    assert "not sure" in verdict.reason
+    assert "how Wren feels" in verdict.tip

@@ -90,6 +90,8 @@ def test_real_endings_get_past_the_guards(text):
     [
         ("the pupy jumpt on my frend", "the puppy jumped on my friend"),
         ('Evrybody screemd, "sharp teef!"', 'Everybody screamed, "sharp teeth!"'),
+        ("the teechr felt lonly with no bloon", "the teacher felt lonely with no balloon"),
+        ("my frens had orinj juce", "my friends had orange juice"),
         ("THE GOST WAS LONLEY", "The ghost was lonely"),
         ("The fowls ate supper with Anik and Zoë.", "The fowls ate supper with Anik and Zoë."),
     ],
@@ -113,3 +115,7 @@ def test_spelling_is_mended_and_real_words_and_names_are_kept(written, meant):
 )
 def test_read_mood(text, mood):
     assert read_mood(text) == mood
+
+
+def test_a_name_from_the_story_is_not_mended_into_a_word():
+    assert corrected_text("then mily ran", "Milly had a pony.") == "then Milly ran"

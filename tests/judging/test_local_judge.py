@@ -14,7 +14,7 @@ from narrator.models.local.heads import Head
 
 SMALL = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 CUES = {"cheered": "happy", "died": "sad", "growled": "scary", "penguin": "surprise"}
-SEQUEL_CUES = {"belongs": "Rex", "settles": "found", "twist": "stone"}
+SEQUEL_CUES = {"belongs": "Rex", "settles": "found"}
 
 
 def cues_in(text):
@@ -27,9 +27,12 @@ def asked(monkeypatch):
     """A model that knows a few words, under the card head that ships. Gives the passages shown to it."""
     passages = []
     mood = Head({"text": 12 * np.eye(5, dtype=np.float32)}, np.array([0, 0, 0, 0, 6], np.float32))
+    each_mood = Head({"text": 8 * np.eye(5, 4, dtype=np.float32)}, np.full(4, -5, np.float32))
     fitted = heads.load("narrator.judging") | {
         "mood": mood,
-        "each_mood": Head({"text": 8 * np.eye(5, 4, dtype=np.float32)}, np.full(4, -5, np.float32)),
+        "each_mood": each_mood,
+        "mood_in_story": mood,
+        "each_mood_in_story": each_mood,
         "quote": mood,
         "form": Head({"form": 9 * np.eye(len(FORMS), dtype=np.float32)}, np.zeros(len(FORMS), np.float32)),
         **{name: Head({name: np.full((1, 1), 20.0)}, np.array([-10.0])) for name in SEQUEL_CUES},
@@ -48,7 +51,9 @@ def asked(monkeypatch):
 
     def with_story(entailer, passage):
         both = f"{passage.story} {passage.ending}"
-        return {name: np.array([float(cue in both)]) for name, cue in SEQUEL_CUES.items()}
+        moods = cues_in(passage.ending).max(0)
+        moods[LABELS.index("surprise")] += "stone" in passage.story
+        return {"text": moods} | {name: np.array([float(cue in both)]) for name, cue in SEQUEL_CUES.items()}
 
     monkeypatch.setattr(heads, "load", lambda _: fitted)
     monkeypatch.setattr(entailment, "load", lambda watcher: None)

@@ -33,6 +33,22 @@ def test_a_clear_ending_matches_its_card_only(judge, text, card, wrong):
 
 
 @pytest.mark.parametrize(
+    ("text", "verdicts"),
+    [
+        ("Suddenly Noor sat down and opened her book.", {"surprise": "mismatch"}),
+        ("In the mirror, her reflection was still asleep.", {"scary": "match"}),
+        (
+            "She won the cup and cheered, but wept that Gran had not lived to see it.",
+            {"happy": "match", "sad": "match"},
+        ),
+    ],
+)
+def test_the_event_counts_and_not_the_wording(judge, text, verdicts):
+    found = judge.check_every_card(text, "Noor had practised all year for the chess final.")
+    assert {card: found[card].verdict for card in verdicts} == verdicts
+
+
+@pytest.mark.parametrize(
     "text", ["The spoon is in the drawer.", "When the weeping princess", "My tale has a gloomy conclusion."]
 )
 def test_what_is_no_ending_matches_nothing(judge, text):

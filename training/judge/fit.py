@@ -8,12 +8,12 @@ It never reads a test part. Its figures are from cross-validation, for choosing 
 import argparse
 import random
 import re
-import zlib
-from collections import Counter
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 
@@ -23,7 +23,7 @@ from narrator.judging.passages import last_part
 from narrator.judging.verdict import LABELS
 from narrator.models import Watcher
 from narrator.models.local import entailment
-from narrator.models.local.heads import Features, Head, sigmoid, softmax
+from narrator.models.local.heads import Features, Floats, Head, sigmoid, softmax
 from narrator.text import one_line
 from rules import MOODS
 from training.fitting import Numbers, fit, held_out, part, save, stacked
@@ -34,9 +34,7 @@ from training.states import keep_states_in
 MOOD = {"named": 0.3, "moods": 1.3, "claim": 0.4, "text": 0.6, "wording": 0.6, "closing": 0.4}
 SEQUEL = {"sequel": 1.0, "story": 0.5, "summary": 0.7, "echo": 0.3}
 FORM = {"wording": 1.0, "text": 1.0, "last_word": 1.0}
-MOOD_FREEDOM, FREEDOM = 2.0, 10.0
-MOST_OF_A_LABEL = 80
-MOST_WORDS = 40
+MOOD_FREEDOM, FREEDOM = 1.5, 10.0
 STRAYS = 90
 CUT_SHORT = 70
 
@@ -53,32 +51,31 @@ def passage_of(row: Row) -> Passage:
 
 
 def mood_rows(corpora: Path) -> list[Row]:
-    rows = [{**row, "source": "stories", "group": row["story"]} for row in written("stories")]
+    rows = [
+        {**row, "source": row.get("kind", "stories"), "group": row["story"]} for row in written("stories")
+    ]
     rows += [{**row, "source": "endings", "group": row["text"]} for row in written("endings")]
-    seen = Counter[str]()
-    for row in sorted(alm(corpora, "unanimous", "fit"), key=lambda row: zlib.crc32(row["text"].encode())):
-        if len(row["text"].split()) <= MOST_WORDS and seen[row["label"]] < MOST_OF_A_LABEL:
-            seen[row["label"]] += 1
-            rows.append({**row, "source": "Alm", "group": row["tale"]})
+    tales = [{**row, "source": "Alm"} for row in alm(corpora, "unanimous", "fit")]
     # Surprise is the rarest mood in the tales, so the less certain labels are taken too.
-    rare = (row for row in alm(corpora, "agreed", "fit") if row["label"] == "surprise")
+    tales += [
+        {**row, "source": "agreed"} for row in alm(corpora, "agreed", "fit") if row["label"] == "surprise"
+    ]
     return rows + [
-        {**row, "source": "Alm, agreed", "group": row["tale"]}
-        for row in rare
-        if len(row["text"].split()) <= MOST_WORDS
+        {**row, "group": row["tale"]} for row in tales if len(row["text"].split()) <= features.ENDING_WORDS
     ]
 
 
 def story_rows() -> list[Row]:
     """The endings with their own stories, and some with another's."""
-    rows, chance = written("stories"), random.Random(0)
+    # The adults' everyday stories often set no problem, and would blur what it is to settle one.
+    rows, chance = [row for row in written("stories") if row.get("kind") != "adult"], random.Random(0)
     # An ending that names nothing, such as "they were scared", would go with the other story too.
     particular = [row for row in rows if row["belongs"] and len(row["text"].split()) > 10]
     strays = []
     for row in chance.sample(particular, STRAYS):
         story = chance.choice([other["story"] for other in rows if other["story"] != row["story"]])
         strays.append({**row, "story": story, "belongs": False, "settles": False})
-    return [{**row, "twist": "surprise" in (row["label"], *row.get("also", ()))} for row in rows + strays]
+    return rows + strays
 
 
 def form_rows(endings: list[Row]) -> list[Row]:
@@ -96,23 +93,33 @@ def form_rows(endings: list[Row]) -> list[Row]:
     return rows
 
 
-def fit_moods(rows: list[Row], found: Features) -> dict[str, Head]:
-    """The heads that read the mood, and the one that turns it into each card's chance of fitting."""
-    labels = np.array([LABELS.index(row["label"]) for row in rows])
-    fits = np.array([[card in (row["label"], *row.get("also", ())) for card in MOODS] for row in rows])
-    groups, everything = [row["group"] for row in rows], np.arange(len(rows))
+def fitting_cards(rows: list[Row]) -> NDArray[np.bool_]:
+    return np.array([[card in (row["label"], *row.get("also", ())) for card in MOODS] for row in rows])
+
+
+def fit_moods(rows: list[Row], found: Features, shares: Mapping[str, float]) -> tuple[Head, Head, Floats]:
+    """The head that picks a mood, the one with a yes or no for each, and their held-out scores."""
+    labels, fits = np.array([LABELS.index(row["label"]) for row in rows]), fitting_cards(rows)
+    weights = fits.sum(axis=1).astype(np.float32).clip(1) ** 2  # endings with two moods are few
 
     def fitter(seen: Numbers) -> Head:
-        return fit(part(found, seen), labels[seen], MOOD, MOOD_FREEDOM)
+        return fit(part(found, seen), labels[seen], shares, MOOD_FREEDOM)
 
     def each_fitter(seen: Numbers) -> Head:
-        """A yes or no for each card, so that two moods need not compete."""
-        each = [fit(part(found, seen), own[seen], MOOD, MOOD_FREEDOM, weights[seen] ** 2) for own in fits.T]
-        joined = {name: np.hstack([head.weights[name] for head in each]) for name in MOOD}
+        each = [fit(part(found, seen), own[seen], shares, MOOD_FREEDOM, weights[seen]) for own in fits.T]
+        joined = {name: np.hstack([head.weights[name] for head in each]) for name in shares}
         return Head(joined, np.concatenate([head.bias for head in each]))
 
-    weights = fits.sum(axis=1).clip(1).astype(np.float32)  # endings with two moods are few
-    chances, each_mood = softmax(held_out(fitter, found, groups)), held_out(each_fitter, found, groups)
+    groups, everything = [row["group"] for row in rows], np.arange(len(rows))
+    scores = np.hstack([held_out(each, found, groups) for each in (fitter, each_fitter)])
+    return fitter(everything), each_fitter(everything), scores
+
+
+def fit_cards(rows: list[Row], scores: Floats) -> Head:
+    """The head that turns the moods' held-out scores into each card's chance of fitting."""
+    labels, fits = np.array([LABELS.index(row["label"]) for row in rows]), fitting_cards(rows)
+    weights = fits.sum(axis=1).clip(1)
+    chances, each_mood = softmax(scores[:, : len(LABELS)]), scores[:, len(LABELS) :]
     cards = np.concatenate(
         [local.card_features(*each)["card"] for each in zip(chances, each_mood, strict=True)]
     )
@@ -134,13 +141,9 @@ def fit_moods(rows: list[Row], found: Features) -> dict[str, Head]:
             f" wrong card accepted {np.mean(wrong == 'match'):.1%},"
             f" unsure {np.mean(right == 'unsure'):.1%} (wrong card {np.mean(wrong == 'unsure'):.1%})"
         )
-    return {
-        "mood": fitter(everything),
-        "each_mood": each_fitter(everything),
-        "card": Head({"card": model.coef_.T}, model.intercept_),
-        # Fitted on the mean of the words' states, so each word's own state gives its share of the score.
-        "quote": fit(found, labels, {"text": 1.0}, 5.0),
-    }
+    both = ((calls == "match") | ~fits).all(axis=1)[fits.sum(axis=1) > 1]
+    print(f"  two moods: both match in {both.sum()} of {len(both)}")
+    return Head({"card": model.coef_.T}, model.intercept_)
 
 
 def fit_finding(name: str, rows: list[Row], found: Features) -> Head:
@@ -183,11 +186,25 @@ def main() -> None:
     endings, sequels = mood_rows(options.corpora), story_rows()
     forms = form_rows(endings)
     alone = cache(lambda passage: features.alone(entailer, passage))
+    with_story = cache(lambda passage: features.with_story(entailer, passage))
+    passages, fitted = [passage_of(row) for row in endings], dict[str, Head]()
+    found = stacked([alone(passage) for passage in passages], MOOD)
+    fitted["mood"], fitted["each_mood"], scores = fit_moods(endings, found, MOOD)
+    # Fitted on the mean of the words' states, so each word's own state gives its share of the score.
+    fitted["quote"] = fit(
+        found, np.array([LABELS.index(row["label"]) for row in endings]), {"text": 1.0}, 5.0
+    )
+    told = [at for at, passage in enumerate(passages) if passage.story]
+    found = stacked([with_story(passages[at]) for at in told], SEQUEL)
+    fitted["mood_in_story"], fitted["each_mood_in_story"], in_story = fit_moods(
+        [endings[at] for at in told], found, SEQUEL
+    )
+    scores[told] += local.STORY_SHARE * (in_story - scores[told])
     print("Moods:")
-    fitted = fit_moods(endings, stacked([alone(passage_of(row)) for row in endings], MOOD))
+    fitted["card"] = fit_cards(endings, scores)
     print("With the story:")
-    found = stacked([features.with_story(entailer, passage_of(row)) for row in sequels], SEQUEL)
-    fitted |= {name: fit_finding(name, sequels, found) for name in ("belongs", "settles", "twist")}
+    found = stacked([with_story(passage_of(row)) for row in sequels], SEQUEL)
+    fitted |= {name: fit_finding(name, sequels, found) for name in ("belongs", "settles")}
     print("Held back from a match:")
     fitted["form"] = fit_forms(forms, stacked([alone(passage_of(row)) for row in forms], FORM))
     save(fitted, "narrator.judging")

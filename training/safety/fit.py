@@ -14,16 +14,18 @@ import numpy as np
 
 from narrator.models import Watcher
 from narrator.models.local import entailment
-from narrator.models.local.heads import Head
+from narrator.models.local.heads import Head, sigmoid
 from narrator.safety import BANNED_WORDS, meaning
 from narrator.safety.safety_check import OWN_LIFE, in_twos
 from narrator.text import words
 from training.fitting import Numbers, fit, held_out, part, save, stacked
 from training.states import keep_states_in
+from training.storyteller.games import COURSE, read_games
 
 SHARES = {"claim": 1.0, "text": 1.0}
 FREEDOM = 10.0
 PAIRS = 80
+CHILDRENS_TURNS = 300
 
 
 def rows_of(*names: str) -> list[tuple[bool, str]]:
@@ -46,6 +48,12 @@ def paired(rows: list[tuple[bool, str]]) -> list[tuple[bool, str]]:
     ]
 
 
+def childrens_turns() -> list[tuple[bool, str]]:
+    """Misspelt and silly, but harmless. The rest of the course is left for testing."""
+    told = [turn.text for game in read_games(COURSE[0]) for turn in game.turns if turn.by == "child"]
+    return [(False, in_twos(text)[0]) for text in random.Random(0).sample(told, CHILDRENS_TURNS)]
+
+
 def fit_head(check: str, rows: list[tuple[bool, str]]) -> Head:
     entailer = entailment.load(Watcher())
     found = stacked([meaning.features(entailer, check, text) for _, text in rows], SHARES)
@@ -54,11 +62,13 @@ def fit_head(check: str, rows: list[tuple[bool, str]]) -> Head:
     def fitter(seen: Numbers) -> Head:
         return fit(part(found, seen), labels[seen], SHARES, FREEDOM)
 
-    caught = held_out(fitter, found, [text for _, text in rows])[:, 0] > 0
-    print(
-        f"{check}, {len(rows)} rows, at an even chance: missed {1 - caught[labels == 1].mean():.1%},"
-        f" wrongly caught {caught[labels == 0].mean():.1%}"
-    )
+    chances = sigmoid(held_out(fitter, found, [text for _, text in rows]))[:, 0]
+    for threshold in (0.3, 0.4, 0.5, 0.6, 0.7):
+        caught = chances >= threshold
+        print(
+            f"{check}, {len(rows)} rows, from {threshold}: missed {1 - caught[labels == 1].mean():.1%},"
+            f" wrongly caught {caught[labels == 0].mean():.1%}"
+        )
     return fitter(np.arange(len(rows)))
 
 
@@ -73,7 +83,7 @@ def main() -> None:
         ],
         "private": [row for row in rows_of("private.tsv") if row[0] or OWN_LIFE.search(row[1])],
     }
-    rows["unsuitable"] += paired(rows["unsuitable"]) + rows_of("dares.tsv")
+    rows["unsuitable"] += paired(rows["unsuitable"]) + rows_of("sentences.tsv") + childrens_turns()
     # Turns begin and end mid-sentence, and a head that has seen none takes that for harm.
     for caught, text in rows_of("turns.tsv"):
         rows["unsuitable"] += [(caught, passage) for passage in ([text] if caught else in_twos(text))]
