@@ -14,6 +14,8 @@ from rules import Card, Mood
 
 REPEAT = 7
 """No run of this many words is told twice in a story. A shorter one may be the want, said again."""
+MEN = frozenset({"boy", "man", "king", "prince", "fisherman", "postman", "wizard", "grandad"})
+WOMEN = frozenset({"girl", "woman", "lady", "queen", "princess", "witch", "granny", "mermaid"})
 _KNOWN_NAMES = frozenset(
     """I Mum Dad Gran Granny Grandma Grandad Grandpa Mr Mrs Miss Christmas Earth Mars Monday Tuesday Wednesday
     Thursday Friday Saturday Sunday""".split()  # noqa: SIM905
@@ -61,9 +63,9 @@ class Brief:
         said = " ".join(card.name for card in self.cards).split()
         notes = directions()
         pool = self.chance("name").choice((notes.girls, notes.boys))
-        if {"boy", "king", "prince", "fisherman"} & set(said):
+        if MEN & set(said):
             pool = notes.boys
-        elif {"girl", "queen", "princess", "witch"} & set(said):
+        elif WOMEN & set(said):
             pool = notes.girls
         shuffled = Random(0).sample(pool, len(pool))
         return shuffled[(self.seed if self.deal is None else self.deal) % len(pool)]

@@ -4,7 +4,8 @@ import re
 
 from narrator.english import corrected, is_familiar, missing_from, phrase, zipf
 from narrator.safety import BANNED_WORDS, unsafe
-from narrator.telling.brief import REPEAT, Brief, runs_of
+from narrator.telling.brief import MEN, REPEAT, WOMEN, Brief, runs_of
+from narrator.telling.directions import directions
 from narrator.telling.handover import is_left_open
 from narrator.telling.story import join_story, split_sentences
 from narrator.text import words
@@ -69,6 +70,12 @@ def one_of_many(text: str, brief: Brief) -> str:
     return next((slip[0] for slip in found if slip), "")
 
 
+def is_misnamed(text: str, brief: Brief) -> bool:
+    """Whether a new hero's name is given to the wrong kind of person, as in "a king called Isla"."""
+    others = "|".join(sorted(MEN if brief.new_hero in directions().girls else WOMEN))
+    return bool(brief.new_hero and re.search(rf"\b(?:{others}) (?:called|named) {brief.new_hero}", text))
+
+
 def repeats(text: str, brief: Brief) -> bool:
     said = words(text)
     runs = runs_of([*brief.said[1 - REPEAT :], *said], REPEAT)
@@ -105,6 +112,8 @@ def fault(text: str, brief: Brief) -> str | None:
     finished, unfinished = split_sentences(text)
     if brief.new_hero not in text:
         return f"It must name {brief.new_hero}."
+    if is_misnamed(text, brief):
+        return f"{brief.new_hero} is not the name for that person."
     if text.count('"') % 2 and not len(re.findall('["“”]', brief.so_far.unfinished)) % 2:
         return "It leaves a quotation open."
     if brief.shape != "open":

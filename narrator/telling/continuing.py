@@ -24,6 +24,7 @@ _WIDTH = 10  # more drafts make more sense, and take longer
 FIRST_BATCH = Batch(_WIDTH, 0.5, merit=soundness)
 # When every draft fails they were too alike, or kept off a card.
 _RETRIES = (Batch(_WIDTH, 0.7, urge=1), Batch(_WIDTH, 0.9, urge=6))
+_OPENING_TOKENS = 10  # the hero and the want, which the choice of drafts would make the same every time
 _ASIDE_CHANCE = 0.3  # asides were rare in training, so the model understates them
 _MOST_ENDINGS = 14  # about two batches
 _TITLE_TOKENS = 16
@@ -39,6 +40,8 @@ class Continuing:
         """Passing turns, best first, and whether any of their words were forced."""
         # Weeding leaves drafts that begin alike, which is no good for a choice of ideas.
         first = FIRST_BATCH if self._model.is_trained and count == 1 else replace(FIRST_BATCH, merit=None)
+        if brief.new_hero:
+            first = replace(first, dealt=_OPENING_TOKENS)
         batches = (self._ranked(brief, batch) for batch in (first, *_RETRIES))
         if brief.ending:
             told = self._ending(chain.from_iterable(batches), brief.ending, brief.so_far.text)

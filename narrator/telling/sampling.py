@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 from narrator.english import begins_familiar, missing_from
 from narrator.models import Draft, Drafts
 from narrator.telling.brief import Brief
-from narrator.telling.checks import length_fault, one_of_many, repeats, word_fault
+from narrator.telling.checks import is_misnamed, length_fault, one_of_many, repeats, word_fault
 from narrator.telling.script import STOP
 from rules import Card
 
 _LIKELY = 16  # tokens considered after each draft
 _FAR_FETCHED = 4.0  # a draft is given up if every token that fits is this much less likely than the best
 _PATIENCE = 8  # steps to wait for the other drafts, once half are done
+_FREE_CHOICE = -1.0  # no token is likelier than this
 _WEED_EVERY = 5  # steps
 _PIECE = re.compile(r"[.!?,-]|'[a-z]+| ?[^\W\d_]+")
 _LAST_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*$")
@@ -39,6 +40,8 @@ class Batch:
     """Added to the log-probability of each card's name until it is said."""
     merit: Callable[[Line], float] | None = None
     """If given, the weaker drafts give way to forks of the better as they grow."""
+    dealt: int = 0
+    """For this many tokens, where the model has a free choice, every draft leans the same random way."""
 
 
 def sample(drafts: Drafts, brief: Brief, is_done: Callable[[str], bool], batch: Batch) -> list[Line]:
@@ -47,11 +50,14 @@ def sample(drafts: Drafts, brief: Brief, is_done: Callable[[str], bool], batch: 
     noise = np.random.default_rng(brief.chance(f"noise {batch.urge}").getrandbits(64))
     growing, done = [(Line(), drafts.root)] * width, dict[str, Line]()
     steps_left = 2 * brief.most_words
+    leaning = noise.gumbel(size=len(drafts.root.scores)) if batch.dealt else None
     while growing and steps_left:
         chosen: list[tuple[Line, Draft, int]] = []
         failed = 0
         for line, draft in growing:
-            tokens = _candidates(drafts, draft, missing_from(line.text, brief.cards), batch, noise)
+            is_dealt = len(line.scores) < batch.dealt and draft.scores.max() < _FREE_CHOICE
+            missing = missing_from(line.text, brief.cards)
+            tokens = _candidates(drafts, draft, missing, batch, noise, leaning if is_dealt else None)
             token = _next_token(drafts, tokens, line.text, brief, is_done)
             if token is None:
                 failed += 1
@@ -92,7 +98,12 @@ def _longer(line: Line, draft: Draft, token: int, drafts: Drafts, grown: Draft) 
 
 
 def _candidates(
-    drafts: Drafts, draft: Draft, missing: Sequence[Card], batch: Batch, noise: np.random.Generator
+    drafts: Drafts,
+    draft: Draft,
+    missing: Sequence[Card],
+    batch: Batch,
+    noise: np.random.Generator,
+    leaning: NDArray[np.float64] | None,
 ) -> list[int]:
     """The likely tokens, in the order that they are drawn."""
     every = draft.scores.copy()
@@ -100,7 +111,7 @@ def _candidates(
         every[drafts.tokens(f" {card.name}")[0]] += batch.urge
     likely = np.argpartition(-every, _LIKELY)[:_LIKELY]
     likely = likely[every[likely] > every.max() - _FAR_FETCHED]
-    luck = noise.gumbel(size=len(likely)) * batch.temperature
+    luck = noise.gumbel(size=len(likely)) * batch.temperature if leaning is None else leaning[likely]
     return [int(token) for token in likely[np.argsort(-(every[likely] + luck))]]
 
 
@@ -129,6 +140,9 @@ def _may_follow(text: str, piece: str, brief: Brief) -> bool:
     if ends_word and (length_fault((text + piece).strip(), brief) or repeats(text, brief)):
         return False
     if one_of_many(text + piece, brief):
+        return False
+    # The name comes after the person, so a draft must be stopped before it has to give it.
+    if brief.new_hero not in text and is_misnamed(f"{text}{piece} called {brief.new_hero}", brief):
         return False
     start, begins = _last_word(text + piece, brief)
     lower = start.lower().removesuffix("'s")

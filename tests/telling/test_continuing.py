@@ -2,6 +2,7 @@
 
 import re
 from contextlib import contextmanager
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,7 +12,9 @@ from narrator.judging import Judge
 from narrator.models import Draft, Model
 from narrator.safety import SafetyCheck
 from narrator.telling import Piece, Storyteller, sense
+from narrator.telling.brief import Brief
 from narrator.telling.checks import fault
+from narrator.telling.plot import SoFar
 from training.storyteller.games import Game, Turn
 
 _TOKEN = re.compile(r" ?\w+|[^ ]")
@@ -119,6 +122,29 @@ def test_a_draft_that_begins_oddly_is_not_grown_to_its_end(story, cards):
     model = Watched(f"one odd {rest} kick because", f"one old {rest} rub because")
     assert "rub" in Storyteller(model).tell(story, [cards["key"]]).text
     assert (" odd" in grown, " kick" in grown) == (True, False)
+
+
+def test_a_new_heros_name_suits_the_person(cards):
+    lines = [f"a {who} called Isla wanted a key. It was gone, so" for who in ("king", "queen")]
+    deal = next(
+        n for n in range(99) if Brief(SoFar(once=True), (cards["key"],), deal=n, seed=n).new_hero == "Isla"
+    )
+    told = Storyteller(ByHeart(*lines), deal=deal).tell(["Once upon a time"], [cards["key"]], seed=deal)
+    assert told.text == lines[1]
+
+
+def test_the_soundest_want_is_not_every_storys(cards):
+    class Undecided(ByHeart):
+        def draft(self, said):
+            found = super().draft(said)
+            return replace(found, scores=found.scores - 1.5)
+
+    def opening(seed):
+        hero = Brief(SoFar(once=True), (cards["key"],), seed=seed).new_hero
+        model = Undecided(*(f"{hero} wanted one {kind} key. It was gone, so" for kind in ("old", "odd")))
+        return Storyteller(model).tell(["Once upon a time"], [cards["key"]], seed=seed).text.split()[3]
+
+    assert {opening(seed) for seed in range(12)} == {"old", "odd"}
 
 
 def test_a_draft_that_means_harm_gives_way_to_the_next(story, cards, monkeypatch):
