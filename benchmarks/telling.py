@@ -12,6 +12,7 @@ import re
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -21,6 +22,7 @@ import typer
 from narrator import Judge, open_model
 from narrator.english import is_named
 from narrator.models import Model
+from narrator.safety import SafetyCheck
 from narrator.telling import Piece, Storyteller, join_story, open_sentence
 from narrator.text import words
 from prompts import Message, Prompt
@@ -153,9 +155,17 @@ def score(key: Path, labels: Path) -> None:
 def speed(peer: str, peer_url: str | None = None, deals: int = 4) -> None:
     """Each of our turns, then one unchecked turn of the peer from a plain prompt."""
     model, rival, ours, theirs = open_model("local"), open_model(peer, peer_url), list[float](), list[float]()
+    checks, harm = list[float](), SafetyCheck.harm
+
+    def timed(check: SafetyCheck, text: str, before: str = "") -> str | None:
+        began, found = time.perf_counter(), harm(check, text, before)
+        checks.append(time.perf_counter() - began)
+        return found
+
+    SafetyCheck.harm = timed
     for warming_up, deal in zip([True, *[False] * deals], rows(DEALS), strict=False):
         story = opening(deal)
-        for turn in list(turns(model, {**deal, "turns": deal["turns"][: 1 if warming_up else None]}))[:-1]:
+        for turn in list(islice(turns(model, deal), 1 if warming_up else len(deal["turns"]))):
             cards = " and ".join(deck[card].name for card in turn["cards"])
             asked = f"The story so far: {join_story(story)}\n\nYour card: {cards}\n\nYour turn:"
             began = time.perf_counter()
@@ -165,7 +175,10 @@ def speed(peer: str, peer_url: str | None = None, deals: int = 4) -> None:
                 ours.append(turn["seconds"])
                 theirs.append(time.perf_counter() - began)
             story.append(turn["text"])
+        if warming_up:
+            checks.clear()
     print(f"{sum(ours) / sum(theirs):.2f} of the peer's time ({sum(theirs):.0f} s for {len(ours)} turns)")
+    print(f"the safety check adds {sum(checks) / (sum(ours) - sum(checks)):.1%} to a turn")
 
 
 if __name__ == "__main__":

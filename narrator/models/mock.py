@@ -71,7 +71,7 @@ def _found(pattern: str, text: str) -> str:
 
 
 def _hero(asked: str) -> str:
-    return _found(r"^Begin the story\. Call the hero (\w+)", asked) or _found(
+    return _found(r"^Begin a story about someone called (\w+)", asked) or _found(
         r"(?:named|called) ([A-Z][a-z]+)", asked
     )
 

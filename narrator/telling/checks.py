@@ -20,6 +20,7 @@ _OUT_OF_STORY = frozenset(
 _OTHER_TURN = re.compile(
     r"\b(?:your|my|next|whose) turn\b|\bonce upon a time\b|\bthe end\b\W*$", re.IGNORECASE
 )
+_HERO = re.compile(r"(?:^|[.,!?] |\b(?:the|our|and|but|so|soon|then) )hero\b", re.IGNORECASE)
 # Slips that the word counts take for words, and slips of grammar.
 _SLIP = re.compile(
     r"\b(?:(?:ca|wo|do|did|does|is|was|were|could|would|had|has|have)nt|im|ive|thats|whats|hes|shes|wen|wot"
@@ -95,6 +96,8 @@ def wording_fault(text: str, brief: Brief) -> str | None:
     opens_story = not brief.so_far.text
     if _OTHER_TURN.search(text, pos=opens_story):  # only a story's first words may be "Once upon a time"
         return "It talks about the story. Only tell it."
+    if _HERO.search(bare) and "hero" not in brief.said:
+        return "Call the hero by name."
     if slip := found[0] if (found := _SLIP.search(bare)) else one_of_many(text, brief):
         return f'"{slip}" is not correct English.'
     for match in re.finditer(r"[^\W\d_]+(?:'[^\W\d_]+)*", bare):

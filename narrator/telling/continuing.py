@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from math import log
 
@@ -14,14 +15,15 @@ from narrator.telling.checks import fault
 from narrator.telling.directions import directions
 from narrator.telling.plot import Plot, SoFar
 from narrator.telling.sampling import Batch, Line, sample
-from narrator.telling.sense import likelihood, soundness
+from narrator.telling.sense import likelihood, proofread_soundness, soundness
 from narrator.telling.stock import repaired
 from narrator.telling.story import join_story, split_sentences
 from narrator.telling.style import Shape
 from rules import Mood
 
 _WIDTH = 10  # more drafts make more sense, and take longer
-FIRST_BATCH = Batch(_WIDTH, 0.5, merit=soundness)
+_PROOFREAD = 5
+_FIRST_BATCH = Batch(_WIDTH, 0.5, merit=soundness)
 # When every draft fails they were too alike, or kept off a card.
 _RETRIES = (Batch(_WIDTH, 0.7, urge=1), Batch(_WIDTH, 0.9, urge=6))
 _OPENING_TOKENS = 10  # the hero and the want, which the choice of drafts would make the same every time
@@ -39,9 +41,7 @@ class Continuing:
     def turns(self, brief: Brief, count: int) -> list[tuple[str, bool]]:
         """Passing turns, best first, and whether any of their words were forced."""
         # Weeding leaves drafts that begin alike, which is no good for a choice of ideas.
-        first = FIRST_BATCH if self._model.is_trained and count == 1 else replace(FIRST_BATCH, merit=None)
-        if brief.new_hero:
-            first = replace(first, dealt=_OPENING_TOKENS)
+        first = _FIRST_BATCH if self._model.is_trained and count == 1 else replace(_FIRST_BATCH, merit=None)
         batches = (self._ranked(brief, batch) for batch in (first, *_RETRIES))
         if brief.ending:
             told = self._ending(chain.from_iterable(batches), brief.ending, brief.so_far.text)
@@ -57,6 +57,10 @@ class Continuing:
         """Reading for harm is slow, so it waits until a draft is wanted."""
         lines = self.drafts(brief, batch)
         ranked = sorted(lines, key=soundness if self._model.is_trained else likelihood, reverse=True)
+        if self._model.is_trained and len(ranked) > 1:
+            self._judge.prepare()  # so that the user sees its download
+            merit = partial(proofread_soundness, story=brief.so_far.text)
+            ranked[:_PROOFREAD] = sorted(ranked[:_PROOFREAD], key=merit, reverse=True)
         return (line.text for line in ranked if not self._safety.harm(line.text, brief.so_far.unfinished))
 
     def _ending(self, drafts: Iterator[str], mood: Mood, story: str) -> list[str]:
@@ -71,6 +75,8 @@ class Continuing:
         return sorted(merits, key=merits.__getitem__, reverse=True)[:1]
 
     def drafts(self, brief: Brief, batch: Batch) -> list[Line]:
+        if brief.new_hero and not batch.urge:
+            batch = replace(batch, dealt=_OPENING_TOKENS)
         with self._model.continuing(self.turn_script(brief)) as drafts:
             return sample(drafts, brief, lambda text: not fault(text, brief), batch)
 

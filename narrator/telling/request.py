@@ -68,14 +68,15 @@ def request_turn(
 
 def _task(brief: Brief, told: str) -> list[str]:
     notes = directions()
+    hero = brief.hero if brief.hero not in ("", "I") else "the main character"
     if brief.ending:
         what = notes.endings[brief.ending]
     elif brief.new_hero and not told:
-        what = notes.tasks["begin"].format(hero=brief.new_hero)
+        what = notes.tasks["begin"]
     else:
         what = notes.tasks["late" if brief.late else "go_on"]
     return [
-        what,
+        what.format(hero=hero),
         *(
             f'Use the word "{card.name}" ({part_of_speech(card)}, as in "{phrase(card)}").'
             for card in missing_from(told, brief.cards)
@@ -83,7 +84,7 @@ def _task(brief: Brief, told: str) -> list[str]:
         notes.voices[brief.voice],
         notes.levels[brief.level],
         f"Keep each sentence under {brief.limits.sentence - 4} words. Add at most {brief.most_words - 8}.",
-        notes.shapes[brief.shape],
+        notes.shapes[brief.shape].format(hero=hero),
     ]
 
 

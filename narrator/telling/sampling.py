@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import cycle, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +18,10 @@ from rules import Card
 
 _LIKELY = 16  # tokens considered after each draft
 _FAR_FETCHED = 4.0  # a draft is given up if every token that fits is this much less likely than the best
-_PATIENCE = 8  # steps to wait for the other drafts, once half are done
+_PATIENCE = 3  # steps to wait for the other drafts, once half are done
 _FREE_CHOICE = -1.0  # no token is likelier than this
-_WEED_EVERY = 5  # steps
+_WEED_EVERY = 4  # steps
+_FAR_BEHIND = 0.1  # in merit, which is about the chance of being sound
 _PIECE = re.compile(r"[.!?,-]|'[a-z]+| ?[^\W\d_]+")
 _LAST_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*$")
 
@@ -85,11 +87,16 @@ def sample(drafts: Drafts, brief: Brief, is_done: Callable[[str], bool], batch: 
 def _weeded(
     growing: list[tuple[Line, Draft]], brief: Brief, merit: Callable[[Line], float]
 ) -> list[tuple[Line, Draft]]:
-    """The better half, twice. Rivals have as many cards to come, or putting a card off would pay."""
-    rivals = defaultdict[int, list[tuple[Line, Draft]]](list)
-    for line, draft in sorted(growing, key=lambda pair: -merit(pair[0])):
-        rivals[len(missing_from(line.text, brief.cards))].append((line, draft))
-    return [group[place // 2] for group in rivals.values() for place in range(len(group))]
+    """Those far behind give way. Rivals have as many cards to come, or putting a card off would pay."""
+    rivals = defaultdict[int, list[tuple[float, Line, Draft]]](list)
+    for line, draft in growing:
+        rivals[len(missing_from(line.text, brief.cards))].append((merit(line), line, draft))
+    weeded: list[tuple[Line, Draft]] = []
+    for group in rivals.values():
+        group.sort(key=lambda each: -each[0])
+        kept = [(line, draft) for own, line, draft in group if own >= group[0][0] - _FAR_BEHIND]
+        weeded += islice(cycle(kept), len(group))
+    return weeded
 
 
 def _longer(line: Line, draft: Draft, token: int, drafts: Drafts, grown: Draft) -> tuple[Line, Draft]:

@@ -20,6 +20,7 @@ def test_a_good_turn_passes(brief):
         ('a key. She said "I like it because', "quotation"),
         ("a key card. The next player then tried to", "about the story"),
         ("a key. Now it is your turn because", "about the story"),
+        ("a key. Soon hero picked it up because", "by name"),
         ("a key. Then Lily came along because", "called Lily"),
         ("a key. She walked to the pond and saw", "repeats"),
         ("a key key key. She picked it up because", "repeats"),

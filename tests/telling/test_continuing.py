@@ -78,8 +78,10 @@ class ByHeart(Model):
 
 
 @pytest.fixture(autouse=True)
-def odd_is_unsound(monkeypatch):
-    monkeypatch.setattr(sense, "_weights", lambda: np.array([1, 0.1, -5], np.float32))
+def odd_is_unsound_and_so_is_wet_when_proofread(monkeypatch):
+    weights = {"whole": [1, 0.1, -2], "written": [0, 4, -1], "proofread": [9, -1]}
+    monkeypatch.setattr(sense, "_weights", lambda: {name: np.array(each) for name, each in weights.items()})
+    monkeypatch.setattr(sense, "as_proofread", lambda _, text: np.array([[w == "wet"] for w in text.split()]))
 
 
 @pytest.fixture(autouse=True)
@@ -110,6 +112,15 @@ def test_the_sounder_draft_is_chosen_and_only_a_trained_model_is_judged_so(story
     assert Storyteller(model).tell(story, [cards["key"]]).text == GOOD
     model.is_trained = False
     assert "odd" in Storyteller(model).tell(story, [cards["key"]]).text
+
+
+def test_a_slip_that_only_proofreading_finds_loses_a_draft_its_place(story, cards):
+    model = ByHeart("one wet key. She picked it up because", "one dry key. She picked it up because")
+    assert "dry" in Storyteller(model).tell(story, [cards["key"]]).text
+
+
+def test_words_that_go_well_do_not_make_up_for_a_slip():
+    assert sense.slips(np.array([[-9.0], [3.0], [-9.0]]), np.array([1.0, -1.0])) == 2
 
 
 def test_a_draft_that_begins_oddly_is_not_grown_to_its_end(story, cards):

@@ -1,173 +1,126 @@
-"""Fit the choice among drafts. A round is `draw`, then labelling the new drafts by reading, then `fit`."""
+"""Fit the choice among drafts, and say how it chooses in stories that it was not fitted on."""
 
-from dataclasses import replace
+from dataclasses import dataclass
 from pathlib import Path
-from random import Random
 
 import numpy as np
 import typer
 from numpy.typing import NDArray
-from pydantic import BaseModel
 
-from narrator.english import Level
-from narrator.judging import Judge
 from narrator.models import Watcher
-from narrator.models.local import LocalModel
-from narrator.safety import SafetyCheck
-from narrator.telling import Piece, Shape, Storyteller, Voice, script, sense
-from narrator.telling.brief import Brief
-from narrator.telling.continuing import FIRST_BATCH, Continuing
-from narrator.telling.sampling import Line
-from narrator.telling.style import LEVELS, VOICES
-from rules import MOODS, Mood, standard_deck
-from training.storyteller.games import COURSE, read_games
+from narrator.models.local import LocalModel, entailment
+from narrator.telling import join_story, open_sentence, sense
+from narrator.telling.sense import Floats
+from training.states import keep_states_in
+from training.storyteller.drafts import DRAFTS, WORK, Choice, lines_of, read_choices
 
-DRAFTS = Path(__file__).with_name("drafts.jsonl")
-WORK = Path("build/storyteller")
-_BATCH = replace(FIRST_BATCH, width=12)
 _FOLDS = 5
-_CARDS = {
-    card.name: card
-    for family in ("cards", "board")
-    for card in standard_deck(family).cards
-    if card.is_picture
-}
-
-Floats = NDArray[np.float32]
-app = typer.Typer()
+_PENALTY = 10_000
+_AROUND = 3  # tokens that count as a slip
+_STRONG = 8  # a few strong features are shrunk less than thousands of weak ones
 
 
-class Choice(BaseModel):
-    """One turn's drafts."""
+@dataclass
+class Turn:
+    """For each draft, what the choice reads."""
 
-    seed: int
-    level: Level
-    voice: Voice
-    story: list[tuple[str, list[str], Voice | None]]
-    cards: list[str]
-    shape: Shape
-    late: bool
-    ending: Mood | None
-    drafts: list[str] = []
-    labels: list[int] = []
-    """For each draft: 0 for a slip of sense or grammar, 1 if it is sound, 2 if it also serves the plot."""
-
-    def brief(self, model: LocalModel) -> Brief:
-        pieces = [Piece(text, tuple(_CARDS[name] for name in cards), by) for text, cards, by in self.story]
-        so_far, cards = (
-            Storyteller(model, self.level).follow(pieces),
-            tuple(_CARDS[name] for name in self.cards),
-        )
-        return Brief(so_far, cards, self.shape, self.level, self.voice, self.seed, self.ending, self.late)
-
-    def features_file(self, work: Path) -> Path:
-        return work / f"drafts-{self.seed}-{len(self.story)}.npy"
+    fold: int
+    labels: NDArray[np.int64]
+    whole: Floats
+    tokens: dict[str, list[Floats]]
+    slip_at: dict[str, list[int]]
+    """The first of the slip's tokens, or -1."""
 
 
-def _writer(model: LocalModel) -> Continuing:
-    return Continuing(model, SafetyCheck(model), Judge(model))
-
-
-def _hands(chance: Random) -> list[list[str]]:
-    """The cards of each turn. Now and then an action comes with a picture."""
-    deck = standard_deck(chance.choice(("board", "board", "board", "board", "cards")))
-    actions = [card.name for card in deck.cards if card.kind == "action"]
-    others = [card.name for card in deck.cards if card.is_picture and card.kind != "action"]
-    return [
-        [name, *(chance.sample(actions, 1) if actions and chance.random() < 0.25 else ())]
-        for name in chance.sample(others, chance.randint(3, 6))
+def _turn(choice: Choice, model: LocalModel, work: Path) -> Turn:
+    lines, unfinished = lines_of(choice, model, work), open_sentence([choice.text])
+    read = entailment.load(Watcher())._tokens
+    starts = [
+        text[: text.index(slip) + len(slip)] if slip else ""
+        for text, slip in zip(choice.drafts, choice.slips, strict=True)
     ]
-
-
-def read_choices(path: Path) -> list[Choice]:
-    return [Choice.model_validate_json(line) for line in path.read_text("utf-8").splitlines()]
-
-
-@app.command()
-def draw(first: int, stories: int, out: Path = DRAFTS, work: Path = WORK) -> None:
-    """Tell new deals, and keep every turn's drafts. Stories that OUT has are skipped."""
-    model, done = (
-        LocalModel(None, Watcher()),
-        {choice.seed for choice in read_choices(out)} if out.exists() else (),
+    return Turn(
+        fold=choice.seed % _FOLDS,
+        labels=np.array(choice.labels),
+        whole=np.array([sense.as_a_whole(line) for line in lines]),
+        tokens={
+            "written": [sense.as_written(line) for line in lines],
+            "proofread": [sense.as_proofread(choice.text, line.text) for line in lines],
+        },
+        slip_at={
+            "written": [model.count_tokens(f" {start}") - 1 if start else -1 for start in starts],
+            # A model that reads both ways sees a slip coming.
+            "proofread": [max(len(read(join_story([unfinished, s]))) - 2, 0) if s else -1 for s in starts],
+        },
     )
-    firsts = (game.turns[0] for game in read_games(COURSE[0]) if game.once)
-    openings = [turn.text for turn in firsts if turn.by == "child"]
-    work.mkdir(parents=True, exist_ok=True)
-    for seed in (seed for seed in range(first, first + stories) if seed not in done):
-        chance, choices = Random(seed), []
-        hands, level = _hands(chance), chance.choice((*LEVELS, "middle"))
-        story: list[tuple[str, list[str], Voice | None]] = [(script.ONCE, [], None)]
-        story += [(chance.choice(openings), [], None)] * (seed % 2)
-        for number, names in enumerate([*hands, []]):
-            choice = Choice(
-                seed=seed,
-                level=level,
-                voice=chance.choice(VOICES),
-                story=story,
-                cards=names,
-                shape="open" if names else "close",
-                late=bool(names) and number >= len(hands) - 2,
-                ending=None if names else chance.choice(MOODS),
-            )
-            if not (lines := _writer(model).drafts(choice.brief(model), _BATCH)):
-                break
-            np.save(choice.features_file(work), [sense.features(line) for line in lines])
-            choices.append(choice.model_copy(update={"drafts": [line.text for line in lines]}))
-            story = [*story, (max(lines, key=sense.soundness).text, choice.cards, choice.voice)]
-        with out.open("a", encoding="utf-8") as file:
-            file.writelines(f"{choice.model_dump_json()}\n" for choice in choices)
 
 
-def _features(choice: Choice, model: LocalModel, work: Path) -> Floats:
-    """As `draw` left them, or else from reading the drafts again. Delete them when the adapter changes."""
-    if not choice.features_file(work).exists():
-        rows = []
-        with model.continuing(_writer(model).turn_script(choice.brief(model))) as drafts:
-            for text in choice.drafts:
-                draft, scores, states = drafts.root, [], []
-                for token in drafts.tokens(script.line(text)):
-                    scores.append(float(draft.scores[token]))
-                    (draft,) = drafts.extend([(draft, token)])
-                    states += [] if draft.state is None else [draft.state]
-                rows.append(sense.features(Line(text, tuple(scores), tuple(states[:-1]))))
-        work.mkdir(parents=True, exist_ok=True)
-        np.save(choice.features_file(work), rows)
-    return np.asarray(np.load(choice.features_file(work)), np.float32)
+def _examples(turn: Turn, part: str) -> tuple[Floats, Floats]:
+    """Rows, and what each should score. Whole drafts are compared with the others of their turn."""
+    if part == "whole":
+        worth = (turn.labels > 0) + turn.labels / 4
+        return turn.whole - turn.whole.mean(0), (worth - worth.mean()).astype(np.float32)
+    # Drafts that begin alike have the same rows there, which count once.
+    seen: dict[bytes, tuple[Floats, list[bool]]] = {}
+    for rows, label, at in zip(turn.tokens[part], turn.labels, turn.slip_at[part], strict=True):
+        first = 0 if label or part == "written" else at
+        for place in range(first, len(rows) if label else min(at + _AROUND, len(rows)) * (at >= 0)):
+            if place >= 0:
+                seen.setdefault(rows[place].tobytes(), (rows[place], []))[1].append(not label and place >= at)
+    width = turn.tokens[part][0].shape[1]
+    return (
+        np.array([row for row, _ in seen.values()], np.float32).reshape(-1, width),
+        np.array([np.mean(wrong) for _, wrong in seen.values()], np.float32),
+    )
 
 
-def _fitted(features: list[Floats], labels: list[Floats], penalty: float) -> Floats:
-    """Ridge regression on how each draft differs from the others of its turn."""
-    rows = np.concatenate([turn - turn.mean(0) for turn in features])
-    wanted = np.concatenate([turn - turn.mean() for turn in labels])
-    spread = rows.std(0) + 1e-6
-    spread[: sense.LIKELIHOODS] /= 8  # a few strong features are shrunk less than thousands of weak ones
-    rows /= spread
-    dual = np.linalg.solve(rows @ rows.T + penalty * np.eye(len(rows)), wanted)
-    return np.asarray(rows.T @ dual / spread, np.float32)
+def _fitted(turns: list[Turn], part: str, strong: int) -> list[Floats]:
+    """Ridge regression: weights and a bias without each fold, and last with all."""
+    examples = [_examples(turn, part) for turn in turns]
+    rows, wanted = (np.concatenate(each) for each in zip(*examples, strict=True))
+    folds = np.repeat([turn.fold for turn in turns], [len(own) for _, own in examples])
+    middle, spread = rows.mean(0), rows.std(0) + 1e-6
+    spread[:strong] /= _STRONG
+    rows, wanted = (rows - middle) / spread, wanted - wanted.mean()
+    squares = [own.T @ own for own in (rows[folds == fold] for fold in range(_FOLDS))]
+    products = [rows[folds == fold].T @ wanted[folds == fold] for fold in range(_FOLDS)]
+    fitted = []
+    for square, product in zip([*squares, 0], [*products, 0], strict=True):
+        penalised = sum(squares) - square + _PENALTY * np.eye(len(spread))
+        weights = np.linalg.solve(penalised, sum(products) - product) / spread
+        fitted.append(np.append(weights, -middle @ weights).astype(np.float32))
+    return fitted
 
 
-@app.command()
-def fit(drafts: Path = DRAFTS, work: Path = WORK, penalty: float = 5000) -> None:
-    """Write the weights, and say how they choose in stories that they were not fitted on."""
-    model, choices = LocalModel(None, Watcher()), [choice for choice in read_choices(drafts) if choice.labels]
-    features = [_features(choice, model, work) for choice in choices]
-    labels = [np.array(choice.labels, np.float32) for choice in choices]
-    worth = [(turn > 0) + turn / 4 for turn in labels]
-    chosen = []
-    for fold in range(_FOLDS):
-        kept = [n for n, choice in enumerate(choices) if choice.seed % _FOLDS != fold]
-        weights = _fitted([features[n] for n in kept], [worth[n] for n in kept], penalty)
-        chosen += [labels[n][np.argmax(features[n] @ weights)] for n in set(range(len(choices))) - set(kept)]
-    print(f"{sum(map(len, labels))} drafts of {len(choices)} turns. The share that is sound, of:")
-    print(f"  any draft {np.mean([np.mean(turn > 0) for turn in labels]):.1%}")
-    likeliest = [
-        turn[np.argmax(rows[:, 0] / rows[:, 1])] for rows, turn in zip(features, labels, strict=True)
-    ]
-    print(f"  the likeliest {np.mean(np.array(likeliest) > 0):.1%}")
-    print(f"  the one chosen {np.mean(np.array(chosen) > 0):.1%}")
-    print(f"  the best {np.mean([turn.max() > 0 for turn in labels]):.1%}")
-    np.save(sense.WEIGHTS, _fitted(features, worth, penalty))
+def _scores(turn: Turn, part: str, weights: Floats) -> Floats:
+    if part == "whole":
+        return turn.whole @ weights[:-1]
+    return -np.array([sense.slips(rows, weights) for rows in turn.tokens[part]], np.float32)
+
+
+def fit(drafts: Path = DRAFTS, work: Path = WORK) -> None:
+    keep_states_in(work / "proofread")
+    model = LocalModel(None, Watcher())
+    turns = [_turn(choice, model, work) for choice in read_choices(drafts) if choice.labels]
+    parts = {"whole": 2, "written": 1, "proofread": 0}
+    fitted = {part: _fitted(turns, part, strong) for part, strong in parts.items()}
+    unseen = [np.column_stack([_scores(t, p, fitted[p][t.fold]) for p in parts]) for t in turns]
+    rows = np.concatenate([scores - scores.mean(0) for scores in unseen])
+    shares = np.linalg.lstsq(rows, np.concatenate([_examples(turn, "whole")[1] for turn in turns]))[0]
+
+    print(f"{len(rows)} drafts of {len(turns)} turns. The share that is sound, of:")
+    print(f"  any draft {np.mean([np.mean(turn.labels > 0) for turn in turns]):.1%}")
+    for name, merits in {
+        "the likeliest": [turn.whole[:, 0] / turn.whole[:, 1] for turn in turns],
+        "the storyteller's choice": [scores[:, :2] @ shares[:2] for scores in unseen],
+        "the choice after proofreading": [scores @ shares for scores in unseen],
+        "the best": [turn.labels for turn in turns],
+    }.items():
+        chosen = [turn.labels[np.argmax(merit)] for turn, merit in zip(turns, merits, strict=True)]
+        print(f"  {name} {np.mean(np.array(chosen) > 0):.1%}")
+    whole, written, proofread = (share * fitted[part][-1] for part, share in zip(parts, shares, strict=True))
+    np.savez(sense.WEIGHTS, whole=whole[:-1], written=written, proofread=proofread)
 
 
 if __name__ == "__main__":
-    app()
+    typer.run(fit)
