@@ -28,6 +28,9 @@ _SLIP = re.compile(
     r"|\w+n't (?:no|got no|have no))\b",
     re.IGNORECASE,
 )
+_WRONG_SOUND = re.compile(
+    r"\b(?:[Aa] (?!on[ce]|e[uw]|o$|on$|e$)(?:[aeio]|u[gmp])|[Aa]n [^\WA-Z\daeiouhx])\w*"
+)
 _PLAIN = re.compile(r"(?:[^\W\d_]|[ ,.!?'\"-])*")
 
 
@@ -64,11 +67,11 @@ def length_fault(text: str, brief: Brief) -> str | None:
     return "A sentence is too long." if max(lengths) > room else None
 
 
-def one_of_many(text: str, brief: Brief) -> str:
-    """A plural card's name after "a", as in "a footprints", if the text has one."""
+def wrong_article(text: str, brief: Brief) -> str:
+    """Words such as "a explorer" or "a footprints", if the text has any."""
     plurals = (card.name for card in brief.cards if re.fullmatch(r"(some|the) .*[^s]s", phrase(card)))
     found = (re.search(rf"\ban? {re.escape(name)}\b", text, re.IGNORECASE) for name in plurals)
-    return next((slip[0] for slip in found if slip), "")
+    return next((slip[0] for slip in (_WRONG_SOUND.search(text), *found) if slip), "")
 
 
 def is_misnamed(text: str, brief: Brief) -> bool:
@@ -98,7 +101,7 @@ def wording_fault(text: str, brief: Brief) -> str | None:
         return "It talks about the story. Only tell it."
     if _HERO.search(bare) and "hero" not in brief.said:
         return "Call the hero by name."
-    if slip := found[0] if (found := _SLIP.search(bare)) else one_of_many(text, brief):
+    if slip := found[0] if (found := _SLIP.search(bare)) else wrong_article(text, brief):
         return f'"{slip}" is not correct English.'
     for match in re.finditer(r"[^\W\d_]+(?:'[^\W\d_]+)*", bare):
         before = bare[: match.start()].rstrip()

@@ -22,7 +22,7 @@ from narrator.telling.style import Shape
 from rules import Mood
 
 _WIDTH = 10  # more drafts make more sense, and take longer
-_PROOFREAD = 5
+_PROOFREAD = 3  # more choose no better
 _FIRST_BATCH = Batch(_WIDTH, 0.5, merit=soundness)
 # When every draft fails they were too alike, or kept off a card.
 _RETRIES = (Batch(_WIDTH, 0.7, urge=1), Batch(_WIDTH, 0.9, urge=6))

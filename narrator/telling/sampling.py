@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from narrator.english import begins_familiar, missing_from
 from narrator.models import Draft, Drafts
 from narrator.telling.brief import Brief
-from narrator.telling.checks import is_misnamed, length_fault, one_of_many, repeats, word_fault
+from narrator.telling.checks import is_misnamed, length_fault, repeats, word_fault, wrong_article
 from narrator.telling.script import STOP
 from rules import Card
 
@@ -146,7 +146,7 @@ def _may_follow(text: str, piece: str, brief: Brief) -> bool:
         return False
     if ends_word and (length_fault((text + piece).strip(), brief) or repeats(text, brief)):
         return False
-    if one_of_many(text + piece, brief):
+    if wrong_article(text + piece, brief):
         return False
     # The name comes after the person, so a draft must be stopped before it has to give it.
     if brief.new_hero not in text and is_misnamed(f"{text}{piece} called {brief.new_hero}", brief):

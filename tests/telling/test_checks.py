@@ -45,6 +45,14 @@ def test_a_plural_card_is_not_one_thing(brief, name):
     assert fault(f"some {name}. She went closer because", brief(name)) is None
 
 
+@pytest.mark.parametrize(
+    ("thing", "passes"),
+    [("a old", False), ("an gold", False), ("a ugly", False), ("an honest", True), ("a useful", True)],
+)
+def test_the_article_suits_the_sound_after_it(brief, thing, passes):
+    assert (fault(f"{thing} key. She picked it up because", brief("key")) is None) == passes
+
+
 def test_a_misspelt_thing_is_not_taken_for_a_name(brief):
     after = brief("key", story=["a kiten calld zibby saw"])
     assert fault("a key. Then Zibby picked it up because", after) is None

@@ -15,7 +15,7 @@ from training.states import keep_states_in
 from training.storyteller.drafts import DRAFTS, WORK, Choice, lines_of, read_choices
 
 _FOLDS = 5
-_PENALTY = 10_000
+_PENALTIES = {"whole": 10_000, "written": 10_000, "proofread": 40_000}
 _AROUND = 3  # tokens that count as a slip
 _STRONG = 8  # a few strong features are shrunk less than thousands of weak ones
 
@@ -86,7 +86,7 @@ def _fitted(turns: list[Turn], part: str, strong: int) -> list[Floats]:
     products = [rows[folds == fold].T @ wanted[folds == fold] for fold in range(_FOLDS)]
     fitted = []
     for square, product in zip([*squares, 0], [*products, 0], strict=True):
-        penalised = sum(squares) - square + _PENALTY * np.eye(len(spread))
+        penalised = sum(squares) - square + _PENALTIES[part] * np.eye(len(spread))
         weights = np.linalg.solve(penalised, sum(products) - product) / spread
         fitted.append(np.append(weights, -middle @ weights).astype(np.float32))
     return fitted
