@@ -97,7 +97,7 @@ class WrittenEnding:
 
     def bears_out(self, mood: Label | None) -> bool:
         """Whether a word of its own names or shows this mood."""
-        named = (FEELING_NAMES[name] for name, meant in self.named.items() if meant)
+        named = {FEELING_NAMES[name] for name, meant in self.named.items() if meant}
         return mood in named or bool(self.sign_of(mood))
 
     @property
