@@ -13,6 +13,7 @@ from narrator.english import begins_familiar, missing_from
 from narrator.models import Draft, Drafts
 from narrator.telling.brief import Brief
 from narrator.telling.checks import is_misnamed, length_fault, repeats, word_fault, wrong_article
+from narrator.telling.habits import is_by_heart, is_worn
 from narrator.telling.script import STOP
 from rules import Card
 
@@ -146,7 +147,9 @@ def _may_follow(text: str, piece: str, brief: Brief) -> bool:
         return False
     if ends_word and (length_fault((text + piece).strip(), brief) or repeats(text, brief)):
         return False
-    if wrong_article(text + piece, brief):
+    if piece in ".!?" and is_by_heart(text + piece, brief):
+        return False
+    if wrong_article(text + piece, brief) or is_worn(text + piece, brief):
         return False
     # The name comes after the person, so a draft must be stopped before it has to give it.
     if brief.new_hero not in text and is_misnamed(f"{text}{piece} called {brief.new_hero}", brief):

@@ -15,7 +15,7 @@ from narrator.telling import Piece, Storyteller, sense
 from narrator.telling.brief import Brief
 from narrator.telling.checks import fault
 from narrator.telling.plot import SoFar
-from training.storyteller.games import Game, Turn
+from training.storyteller.games import COURSE, Game, Turn, read_games
 
 _TOKEN = re.compile(r" ?\w+|[^ ]")
 PLOT = "Nora the duck wants a swim, but the pond is frozen."
@@ -184,6 +184,19 @@ def test_the_ending_told_is_one_that_suits_its_card_and_settles_the_want(story):
     assert Storyteller(ByHeart(*endings)).end(story, "sad").text == endings[2]
     assert Storyteller(ByHeart(*endings[:2])).end(story, "sad").text == endings[1]
     assert Storyteller(ByHeart(endings[0])).end(story, "sad").text == endings[0]
+
+
+def test_a_favourite_closing_is_told_in_only_some_stories(story):
+    model = ByHeart("ice. Nora sat down and cried.", "ice. Nora went home and then she cried.")
+    told = [Storyteller(model).end(story, "sad", seed=seed).text for seed in range(20)]
+    assert 0 < sum("sat down" in text for text in told) < 12
+
+
+def test_a_long_sentence_from_the_training_games_is_not_told_again(story):
+    taught = "A boy hiding there offered to comb the fleas out."
+    assert any(taught in turn.text for turn in read_games(COURSE[0])[0].turns)
+    model = ByHeart(f"ice. {taught}", f"ice. {taught.replace('boy', 'girl')}")
+    assert "girl" in Storyteller(model, "fluent").end(story, "sad").text
 
 
 def test_a_card_that_never_comes_is_forced_and_marked(story, cards, brief):

@@ -1,0 +1,44 @@
+"""What the trained storyteller would say in story after story, or has learned by heart."""
+
+import zlib
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from narrator.telling.brief import Brief
+from narrator.telling.story import join_story, split_sentences
+from narrator.text import words
+
+TAUGHT = Path(__file__).with_name("taught.npy")
+"""The fingerprints of the training games' long sentences. Written by training/storyteller/words.py."""
+_LONG = 8  # words
+_CLOSINGS = (
+    "had never felt", "had never been", "had never seen", "was so surprised", "was too surprised",
+    "was amazed", "was so happy", "shook with", "was too scared", "could not stop", "very sad", "sat down",
+)  # fmt: skip
+_ALLOWED_CLOSINGS = 4
+
+
+def fingerprints(text: str) -> list[int]:
+    """One for each long, finished sentence."""
+    said = map(words, split_sentences(text)[0])
+    return [zlib.crc32(" ".join(each).encode()) for each in said if len(each) >= _LONG]
+
+
+@cache
+def _taught() -> frozenset[int]:
+    return frozenset(np.load(TAUGHT).tolist())
+
+
+def is_by_heart(text: str, brief: Brief) -> bool:
+    return not _taught().isdisjoint(fingerprints(join_story([brief.so_far.unfinished, text])))
+
+
+def is_worn(text: str, brief: Brief) -> bool:
+    """Each ending is dealt a few of the favourite closing phrases, and must do without the rest."""
+    if not brief.ending:
+        return False
+    allowed = Random(f"{brief.deal} {brief.seed}").sample(_CLOSINGS, _ALLOWED_CLOSINGS)
+    return any(closing in text for closing in _CLOSINGS if closing not in allowed)
