@@ -21,7 +21,12 @@ FEELING_NAMES: dict[str, Mood] = {name: mood for mood in MOODS for name in _LIST
 _DENIALS = frozenset(
     {"not", "never", "no", "nobody", "wasn't", "wasnt", "weren't", "isn't", "didn't", "didnt"}
 )
-_NEVER_MORE = re.compile(r"\b(?:never (?:\w+ )?(?:so|more|this) \w+|\w+(?:ier|dder))$")
+_DENIED = re.compile(
+    rf"\b(?:{'|'.join(sorted(_DENIALS))})(?: (?:one|was|were|be|been|being|feel|feels|felt|feeling"
+    r"|look|looked|seem|seemed|get|got|so|very|really|too|that|even|ever|at all|a|bit|longer|quite))"
+    r"{0,3} \w+$"
+)
+_NEVER_MORE = re.compile(r"\b(?:never (?:\w+ )?so \w+|\w+(?:ier|dder))$")
 _WRITER = frozenset({"i", "i'm", "im", "my", "me", "we", "our", "us"})
 _OTHERS = frozenset({"he", "she", "they", "him", "her", "them", "his", "their", "everyone", "everybody"})
 _FAMILY = frozenset({"mum", "mom", "dad", "grandma", "grandpa", "grandad", "gran", "granny"})
@@ -52,11 +57,14 @@ class WrittenEnding:
     @cached_property
     def named(self) -> dict[str, bool]:
         """Each name of a feeling, and whether it is meant: in "not sad any more" it is not."""
-        return {
-            word: _DENIALS.isdisjoint(self.words[max(at - 3, 0) : at])
-            or bool(_NEVER_MORE.search(" ".join(self.words[: at + 1])))
+        starts = {
+            word: " ".join(self.words[: at + 1])
             for at, word in enumerate(self.words)
             if word in FEELING_NAMES
+        }
+        return {
+            word: bool(_NEVER_MORE.search(start) or not _DENIED.search(start))
+            for word, start in starts.items()
         }
 
     def ends_denying(self, mood: Mood) -> bool:

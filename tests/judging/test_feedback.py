@@ -77,6 +77,9 @@ def test_a_denied_feeling_is_not_nearly_that_feeling():
         ("Wren was not afraid until the bush growled.", "scary", "match"),
         ("Wren had never been so frightened.", "scary", "match"),
         ("Wren had never been happier.", "happy", "match"),
+        ("Wren could not be more happy", "happy", "match"),
+        ("the farmer said no Wren was sad", "sad", "match"),
+        ("the lamb came back and no one was sad", "sad", "mismatch"),
     ],
 )
 def test_a_feeling_that_is_gone_is_no_match_whatever_the_model_says(text, card, verdict):
