@@ -226,7 +226,8 @@ def test_with_the_microphone_refused_an_idea_or_saying_it_aloud_plays_the_turn(t
     offered = idea.inner_text().removesuffix("mock").strip()
     ada.hears(offered)
     ada.hears(page.inner_text(".question span"))
-    assert page.inner_text(".question .tag") == "mock"
+    # Before the story has begun, the question is the rules' own and needs no label.
+    assert page.inner_text(".question").strip() == "Who is your story about, and what do they want?"
     child.inspect("no-microphone")
     child.press(idea)
     child.play(child.button("Tell it!"))
