@@ -164,7 +164,7 @@ def corrected_text(text: str, story: str = "") -> str:
 
 
 def _is_try_at(word: str, name: str) -> bool:
-    return word.lower() == name.lower() or _rough(word.lower()) == _rough(name.lower())
+    return _rough(word.lower()) == _rough(name.lower())
 
 
 def corrected(word: str) -> str:

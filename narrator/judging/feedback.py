@@ -46,12 +46,11 @@ class Wording:
     def __init__(self, level: Level, card: Mood, ending: WrittenEnding, quote: str) -> None:
         self._level = get_args(Level).index(level)
         is_whole = len(quote.split()) >= len(without_sign_off(ending.written).split())
+        quoted = _quoted(quote[-200:])
         self._values = {
             # A part of a twist or a scare may have no mood alone, so the verdict is said of the whole.
-            "cited": f" {_quoted(quote[-200:])}"
-            if is_whole
-            else f", with the words {_quoted(quote[-200:])},",
-            "quote": _quoted(quote[-200:]),
+            "cited": f" {quoted}" if is_whole else f", with the words {quoted},",
+            "quote": quoted,
             "card": _SOUNDS.get(card, card),
             "card_name": card,
             "hero": ending.hero,

@@ -1,7 +1,7 @@
 """What the trained storyteller would say in story after story, or has learned by heart."""
 
 import zlib
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from random import Random
 
@@ -36,9 +36,11 @@ def is_by_heart(text: str, brief: Brief) -> bool:
     return not _taught().isdisjoint(fingerprints(join_story([brief.so_far.unfinished, text])))
 
 
+@lru_cache(maxsize=16)  # asked at every token
+def _withheld(deal: int | None, seed: int) -> frozenset[str]:
+    return frozenset(_CLOSINGS).difference(Random(f"{deal} {seed}").sample(_CLOSINGS, _ALLOWED_CLOSINGS))
+
+
 def is_worn(text: str, brief: Brief) -> bool:
     """Each ending is dealt a few of the favourite closing phrases, and must do without the rest."""
-    if not brief.ending:
-        return False
-    allowed = Random(f"{brief.deal} {brief.seed}").sample(_CLOSINGS, _ALLOWED_CLOSINGS)
-    return any(closing in text for closing in _CLOSINGS if closing not in allowed)
+    return bool(brief.ending) and any(closing in text for closing in _withheld(brief.deal, brief.seed))

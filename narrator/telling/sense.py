@@ -4,14 +4,13 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from narrator.models import Watcher
 from narrator.models.local import entailment
+from narrator.models.local.heads import Floats
 from narrator.telling.sampling import Line
 from narrator.telling.story import join_story, split_sentences
 
-Floats = NDArray[np.float32]
 WEIGHTS = Path(__file__).with_name("sense.npz")
 """Fitted by training/storyteller/sense.py. The last of `written` and of `proofread` is a bias."""
 _STORY_WORDS = 60

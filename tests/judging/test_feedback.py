@@ -148,6 +148,9 @@ def test_each_level_has_its_own_words():
         ("Asha's kite was stuck.", "Asha"),
         ("Grandad lost his hat.", "Grandad"),
         ("On Monday, after lunch, Asha lost a shoe in Paris.", "Asha"),
+        ("Asha the old badger was hungry.", "Asha"),
+        ("Our goat, Tansy, had gone.", "Tansy"),
+        ("I dropped Grandad's watch.", "your character"),
         ("A shop in Leeds was closing.", "your character"),
         ("Rain fell all day.", "your character"),
         ("Suddenly rained frogs.", "your character"),
@@ -169,18 +172,6 @@ def test_every_wording_is_fit_for_a_child_and_has_every_level():
     lines = [line for entry in entries for line in ([entry] if isinstance(entry, str) else entry)]
     assert [line for line in lines if unsafe(line)] == []
     assert set(WORDINGS["progress"]) - {"start"} == set(NEXT_STEPS) - {"another"}
-
-
-@pytest.mark.parametrize(
-    ("story", "hero"),
-    [
-        ("Asha the old badger was hungry.", "Asha"),
-        ("Our goat, Tansy, had gone.", "Tansy"),
-        ("I dropped Grandad's watch.", "your character"),
-    ],
-)
-def test_the_hero_is_the_one_whom_the_story_is_about(story, hero):
-    assert f"for {hero}." in check("They sat on a bench.", story=story, mood="none").tip
 
 
 def test_a_likeness_to_a_stock_phrase_is_not_one():

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from narrator.models import Watcher
 from narrator.models.local import LocalModel, entailment
+from narrator.models.local.heads import Floats
 from narrator.telling import join_story, open_sentence, sense
-from narrator.telling.sense import Floats
 from training.states import keep_states_in
 from training.storyteller.drafts import DRAFTS, WORK, Choice, lines_of, read_choices
 
